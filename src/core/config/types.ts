@@ -15,10 +15,12 @@ export interface SettingsSource {
   value: unknown;
 }
 
+export type SettingPath = (string | number)[];
+
 export interface SettingsDiagnostic {
   source: SettingsSource;
   /** Where in the setting's value the problem is. */
-  path: (string | number)[];
+  path: SettingPath;
   severity: 'error' | 'warning';
   message: string;
 }
@@ -46,10 +48,15 @@ export interface Policy {
 
 export interface ServerEntry {
   name: string;
+  /** The name as typed. It differs from `name` only when two folders define the same one. */
+  key: string;
   scope: Scope;
+  definedAt: { source: SettingsSource; path: SettingPath };
   /** The name and where it is defined. Caches, logins and secrets hang on this, never on what a server calls itself. */
   identity: string;
   policy: Policy;
+  /** The absolute path of the entry's `envFile`. */
+  envFile?: string;
   /** Reads `envFile` anew each time. Throws a `HostError` that names the cause when the entry cannot be launched. */
   plan(): LaunchPlan;
 }
