@@ -1,0 +1,44 @@
+import type { ElicitRequestFormParams, ElicitRequestURLParams, ElicitResult } from '@modelcontextprotocol/client';
+import { HostError } from '../base/errors';
+import { t } from '../base/l10n';
+import type { Redactor } from '../base/redactor';
+import { assertSafeUrl } from '../connection/safe-url';
+import type { RequestHandlers } from '../connection/types';
+import type { Forms } from './types';
+
+export interface ElicitationPorts {
+  forms: Forms;
+  redactor: Redactor;
+}
+
+export function elicitationHandler(
+  server: string,
+  { forms, redactor }: ElicitationPorts,
+): RequestHandlers['elicitation'] {
+  async function visit(params: ElicitRequestURLParams, signal: AbortSignal): Promise<ElicitResult> {
+    assertSafeUrl(params.url);
+    // With an id, the server waits for the page by itself. Without one, the answer makes it try again.
+    const untilDone = !params.elicitationId;
+    const message = redactor.text(params.message);
+    return { action: await forms.visit({ server, message, url: new URL(params.url), untilDone }, signal) };
+  }
+
+  async function fill(params: ElicitRequestFormParams, signal: AbortSignal): Promise<ElicitResult> {
+    const { fieldsOf } = await import('./fields');
+    const fields = fieldsOf(params.requestedSchema);
+    const answer = await forms.fill({ server, message: redactor.text(params.message), fields }, signal);
+    if (answer.action !== 'accept') return { action: answer.action };
+
+    const given = new Map(Object.entries(answer.content));
+    for (const field of fields) {
+      const problem = field.problemWith(given.get(field.name));
+      if (problem) throw new HostError('invalid', t('The answer to "{0}" was not sent. {1}', field.title, problem));
+    }
+    return answer;
+  }
+
+  return {
+    capability: { form: {}, url: {} },
+    elicit: (params, { signal }) => (params.mode === 'url' ? visit(params, signal) : fill(params, signal)),
+  };
+}
