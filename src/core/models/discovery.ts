@@ -15,22 +15,28 @@ export async function listEndpointModels(endpoint: Endpoint, signal: AbortSignal
   // With nothing installed, Ollama's list is null.
   const entries = isObject(catalog) && catalog.data !== undefined ? (catalog.data ?? []) : catalog;
   if (!Array.isArray(entries)) throw notAnEndpoint(endpoint.url);
+  // llama.cpp says what its models can do in a second list.
+  const details = isObject(catalog) && Array.isArray(catalog.models) ? catalog.models.filter(isObject) : [];
   return entries
     .filter(isObject)
-    .flatMap((entry) => (typeof entry.id === 'string' ? [describe(entry.id, entry)] : []))
+    .flatMap((entry) =>
+      typeof entry.id === 'string'
+        ? [describe(entry.id, { ...details.find(({ model }) => model === entry.id), ...entry })]
+        : [],
+    )
     .toSorted((a, b) => a.id.localeCompare(b.id));
 }
 
 function describe(id: string, entry: JsonObject): ListedModel {
-  const { context_length, context_window, max_model_len, meta, architecture } = entry;
+  const { context_length, context_window, max_model_len, meta, architecture, capabilities } = entry;
   const sizes = [context_length, context_window, max_model_len, isObject(meta) && meta.n_ctx];
-  const inputs = isObject(architecture) ? architecture.input_modalities : undefined;
+  const inputs = isObject(architecture) ? architecture.input_modalities : capabilities;
   return {
     id,
     contextWindow: sizes.find(
       (size): size is number => Number.isSafeInteger(size) && Number(size) >= MIN_CONTEXT_WINDOW,
     ),
-    images: Array.isArray(inputs) ? inputs.includes('image') : undefined,
+    images: Array.isArray(inputs) ? inputs.includes('image') || inputs.includes('multimodal') : undefined,
   };
 }
 

@@ -11,6 +11,7 @@ const TOO_LONG =
   /context[ _](length|size|window)|maximum context|prompt is too long|too many tokens|reduce the length|input token count/i;
 const BAD_KEY = /(invalid|incorrect)[ _]api[ _]key|api key not valid/i;
 const NO_TOOLS = /not support (tools|function)|support tool use|--jinja|--enable-auto-tool-choice/i;
+const NO_IMAGES = /image input is not supported|support image|unknown variant `image_url`/i;
 
 export class ToolsRefused extends HostError {}
 export class NotFound extends HostError {}
@@ -52,6 +53,12 @@ export function refusal(
   if (NO_TOOLS.test(words)) {
     const message = t('The model cannot call tools. Pick another, or set "tools" to false for it in "mcpHost.models".');
     return new ToolsRefused('serverError', sentences(message));
+  }
+  if (NO_IMAGES.test(words)) {
+    const message = t(
+      'The model cannot take images. Pick another, or set "images" to false for it in "mcpHost.models".',
+    );
+    return new HostError('serverError', sentences(message));
   }
   const location = headers?.get('location');
   if (location && status !== undefined && status >= 300 && status < 400) {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { modelAt, modelOn, reply, startEndpoint, stream, writeDeltas } from './loopback-endpoint';
+import { reply, startEndpoint, stream, writeDeltas } from '../../servers/model-endpoint.mjs';
+import { modelAt, modelOn } from './local-model';
 
 const KEY = 'sk-test-123456';
 const said = (message) => ({ error: { message } });
@@ -17,6 +18,7 @@ const REFUSALS = {
   'an overlarge body': [413, '<html>', 'limit', /too long.*serves\.$/],
   'an unknown model': [404, { error: 'model "small" not found' }, 'invalid', /no such model.*"small" not found/],
   'a model without tools': [400, said('small does not support tools'), 'serverError', /set "tools" to false/],
+  'a model without images': [500, said('image input is not supported'), 'serverError', /set "images" to false/],
   'a server error': [503, { detail: 'Loading model' }, 'serverError', /HTTP 503\. It said: Loading model$/],
   'an error with status 200': [200, { error: 'Unexpected endpoint' }, 'serverError', /Unexpected endpoint/],
 };

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { callDelta, modelOn, reply, stream, userSays } from './loopback-endpoint';
+import { callDelta, reply, stream } from '../../servers/model-endpoint.mjs';
+import { modelOn, userSays } from './local-model';
 
 const ok = (_request, response) => stream(response, [{ content: 'OK' }]);
 const image = { type: 'image', mimeType: 'image/png', data: 'AAAA' };

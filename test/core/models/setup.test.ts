@@ -5,7 +5,8 @@ import { listEndpointModels, tryModel } from '../../../src/core/models/discovery
 import { ModelKeys, readKey } from '../../../src/core/models/keys';
 import { readModelSettings, splitWindow } from '../../../src/core/models/settings';
 import { endpointUrl } from '../../../src/core/models/url';
-import { modelOn, reply, stream } from './loopback-endpoint';
+import { reply, stream } from '../../servers/model-endpoint.mjs';
+import { modelOn } from './local-model';
 
 const good = { url: 'http://localhost:11434/v1', model: 'small' };
 const { signal } = new AbortController();
@@ -84,10 +85,10 @@ test('a list gives what the endpoint knows of each model', async (t) => {
     { id: 'b' },
     null,
   ];
-  assert.deepEqual(await list(200, { data }), [
+  assert.deepEqual(await list(200, { data, models: [{ model: 'c', capabilities: ['completion', 'multimodal'] }] }), [
     { id: 'a', contextWindow: 200_000, images: true },
     { id: 'b', contextWindow: undefined, images: undefined },
-    { id: 'c', contextWindow: 4096, images: undefined },
+    { id: 'c', contextWindow: 4096, images: true },
   ]);
   assert.deepEqual(await list(200, { data: null }), []);
   assert.equal(await list(404, {}), undefined);

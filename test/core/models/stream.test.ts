@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { Answer } from '../../../src/core/models/answer';
-import { callDelta, modelOn, reply, stream, writeDeltas } from './loopback-endpoint';
+import { callDelta, reply, stream, writeDeltas } from '../../servers/model-endpoint.mjs';
+import { modelOn } from './local-model';
 
 const textOf = (parts) => parts.map((part) => part.text ?? '').join('');
 

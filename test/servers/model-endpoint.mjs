@@ -1,8 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { EndpointModel } from '../../../src/core/models/endpoint-model';
-import { readModelEntry } from '../../../src/core/models/settings';
 
 /** An HTTP server on loopback. `handle(request, response)` plays the model, and `requests` is what it was sent. */
 export async function startEndpoint(handle) {
@@ -40,26 +38,4 @@ export function reply(response, status, body, headers = {}) {
 
 export function callDelta(fragment, name, args) {
   return { tool_calls: [{ ...fragment, function: { name, arguments: args } }] };
-}
-
-export const userSays = (text) => ({ role: 'user', parts: [{ type: 'text', text }] });
-
-/** A model on an endpoint of its own, which closes with the test. */
-export async function modelOn(t, handle, { key, ...entry } = {}) {
-  const endpoint = await startEndpoint(handle);
-  t.after(endpoint.close);
-  return { ...endpoint, ...modelAt(endpoint.url, entry, key) };
-}
-
-export function modelAt(url, entry = {}, key) {
-  const settings = readModelEntry('Local', { url, model: 'small', ...entry });
-  const model = new EndpointModel(settings, { endpoint: async () => ({ url, key }) });
-  const send = (request = {}, signal = new AbortController().signal) =>
-    model.send({ messages: [userSays('Hi')], tools: [], ...request }, signal);
-  const ask = async (request) => {
-    const parts = [];
-    for await (const part of send(request)) parts.push(part);
-    return parts;
-  };
-  return { settings, send, ask };
 }
