@@ -8,11 +8,11 @@ const NOT_A_SECRET =
   /^(?:true|false|yes|no|on|off|none|null|oauth2?|basic|bearer|[01]|)$|^(?:~|\.{1,2}|[a-z]:)[/\\]|^\/[\w.-]+\/[^+=]*$|^https?:\/\//i;
 
 /** Stops at what a shell would act on, so that a masked token cannot hide a command. */
-const WORD = String.raw`[^\s"'\`;&|$()<>{},\\]+`;
+const WORD = String.raw`(?!\$)(?:[^\s\0"'\`;&|$()<>{},\\]|\$(?![({]))+`;
 const ISSUED =
   /(?<![\w/.@-])(?:(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|ntn_|lin_api_|sbp_|tvly-|AIza)(?=[\w-]*[\dA-Z])[\w-]{16,}|AKIA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
 const AFTER_SCHEME = new RegExp(String.raw`\b(?:Bearer|Basic) +(${WORD})`, 'gi');
-const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s/;|`$()]+)@/g;
+const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s\0/;|`()]+)@/g;
 const NAMED = new RegExp(String.raw`(?<![\w-])(?=([\w-]+)["']?(?:=|: ?|(?<=--[\w-]+) )["']?(${WORD}))`, 'g');
 
 function snakeCase(name: string): string {
@@ -39,7 +39,7 @@ export function credentialsIn(text: string, name = ''): string[] {
   const literal = replaceVariables(text, (inside) => {
     const [, variable, fallback] = /^(.*?):-(.+)$/s.exec(inside) ?? [];
     if (fallback) found.push(...credentialsIn(fallback, isSecretValue(name, fallback) ? name : variable));
-    return '$';
+    return '\0';
   });
   const whole = literal.trim().replace(/^(?:Bearer|Basic|Token)\s+/i, '');
   const plain = literal === text;

@@ -19,9 +19,6 @@ export function readEntry(
 ): { entry: ServerEntry; diagnostics: SettingsDiagnostic[] } {
   const place = placeOf(source, surroundings);
   const { definition, errors, warnings } = readDefinition(value);
-  if (!/^[^/\p{C}]+$/u.test(key)) {
-    errors.unshift(new SettingError(t('A server name cannot be empty, or have "/" or an invisible character in it.')));
-  }
   const attempt = <T>(read: () => T, faults: SettingError[]): T | undefined => {
     try {
       return read();
@@ -32,6 +29,7 @@ export function readEntry(
     }
   };
 
+  attempt(() => checkServerName(key), errors);
   const policy =
     attempt(() => readPolicy(definition, place), errors) ??
     readPolicy({ roots: false, disabled: definition.disabled }, place);
@@ -59,6 +57,13 @@ export function readEntry(
     },
     diagnostics: [...diagnose([...errors, ...launchErrors], 'error'), ...diagnose(warnings, 'warning')],
   };
+}
+
+/** Rules and slash commands put a `/` after the name. */
+export function checkServerName(name: string): void {
+  if (!/^[^/\p{C}]+$/u.test(name)) {
+    throw new SettingError(t('A server name cannot be empty, or have "/" or an invisible character in it.'));
+  }
 }
 
 /** A user's server starts at home, so that a repository cannot plant what `npx` or `python -m` finds. */

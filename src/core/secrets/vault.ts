@@ -2,7 +2,6 @@ import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
 import type { Redactor } from '../base/redactor';
 import { type SecretStore, type StateStore, Stored } from '../base/stores';
-import { freeName } from '../config/entries';
 import type { LaunchPlan, ServerEntry } from '../config/types';
 
 const KEY_PREFIX = 'secret.v1.';
@@ -39,6 +38,7 @@ export class SecretVault {
   private readonly redactor: Redactor;
   private readonly prompts: SecretPrompts;
   private readonly index: Stored<Index>;
+  private readonly handedOut = new Map<string, string>();
   private readonly lookups = new Map<string, Promise<string>>();
   private readonly confirmations = new Map<string, Promise<void>>();
 
@@ -56,6 +56,7 @@ export class SecretVault {
       const question = { secret, entry, plan };
       const value = await shared(this.lookups, secret, () => this.lookUp(question));
       await shared(this.confirmations, JSON.stringify([secret, entry.identity, plan.id]), () => this.admit(question));
+      this.handedOut.set(secret, value);
       values.push([secret, value]);
     }
     return Object.fromEntries(values);
@@ -65,21 +66,15 @@ export class SecretVault {
     return this.index.get().map(({ name, holders }) => ({ name, givenTo: serverNames(holders) }));
   }
 
-  async change(name: string, value: string): Promise<void> {
+  async set(name: string, value: string): Promise<void> {
     await this.save(name, value, this.holders(name));
   }
 
-  /** Stores a value under `wanted` or a name like it, never over another secret. Returns the name. */
-  async add(wanted: string, value: string, reserved: readonly string[] = []): Promise<string> {
-    const taken = new Set(reserved);
-    for (;;) {
-      const name = freeName(wanted, (candidate) => taken.has(candidate));
-      if ((await this.store.get(KEY_PREFIX + name)) === undefined) {
-        await this.save(name, value, []);
-        return name;
-      }
-      taken.add(name);
-    }
+  /** What has become of the value that this window last gave to a server. Another window may have changed it. */
+  async fateOf(name: string): Promise<'same' | 'changed' | 'forgotten'> {
+    const stored = await this.store.get(KEY_PREFIX + name);
+    if (stored === undefined) return 'forgotten';
+    return (this.handedOut.get(name) ?? stored) === stored ? 'same' : 'changed';
   }
 
   async forget(name: string): Promise<void> {
