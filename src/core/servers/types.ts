@@ -13,8 +13,11 @@ import type { CallOptions, ListNote, Lists, ServerInfo } from '../connection/typ
 
 export type ServerState =
   /** A stopped server starts on its next use. */
-  | { kind: 'stopped' | 'starting' | 'running' | 'disabled' | 'untrusted' | 'needsConsent' }
+  | { kind: 'stopped' | 'running' | 'disabled' | 'untrusted' | 'needsConsent' }
+  /** `since` is a `Date.now()`. */
+  | { kind: 'starting'; since: number }
   | { kind: 'needsSignIn'; error: HostError }
+  /** `retrying` means that a restart is a moment away, and `live` waits for it. */
   | { kind: 'failed'; error: HostError; retrying: boolean };
 
 /** Never changed in place. A list that did not change keeps its identity, so it can key a `WeakMap`. */
@@ -50,7 +53,7 @@ export interface Server {
   /** Absent when the entry cannot be launched. */
   readonly plan: LaunchPlan | undefined;
   readonly state: ServerState;
-  /** Live or cached. Absent while the server is disabled, untrusted or waiting for consent. */
+  /** Live and as listed, or cached with secrets masked. Absent while the server is disabled, untrusted or waiting for consent. */
   readonly catalog: Catalog | undefined;
   /** The tools that settings and switches leave on. Keeps its identity while unchanged. */
   readonly enabledTools: ReadonlyMap<string, Tool>;
@@ -92,6 +95,9 @@ export interface Servers {
   /** Throws a `HostError` that names the known servers. */
   get(name: string): Server;
   readonly onDidChange: Event<ServerChange>;
-  /** Agrees to exactly these launches, and starts them. A plan that has changed since it was shown stays unapproved. */
+  /**
+   * Agrees to exactly these launches, and resolves as they begin to start. A plan that has changed since it was shown
+   * stays unapproved.
+   */
   approve(shown: readonly { server: Server; plan: LaunchPlan }[]): Promise<void>;
 }
