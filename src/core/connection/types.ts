@@ -22,6 +22,7 @@ import type { Caller } from '../base/caller';
 import type { HostError } from '../base/errors';
 import type { JsonObject } from '../base/json';
 import type { Launch } from '../config/types';
+import type { Watchdog } from './stdio/watchdog';
 
 /** `legacy` is 2025-11-25 and earlier. */
 export type Era = 'legacy' | 'modern';
@@ -98,6 +99,8 @@ export interface ConnectOptions {
   events: ConnectionEvents;
   /** Adds OAuth to HTTP requests. A `HostError` that it throws reaches the caller unchanged. */
   authorize?: (fetch: FetchLike) => FetchLike;
+  /** Shared by a window's servers, so that they cost one extra process in all. */
+  watchdog?: Watchdog;
   /** Gives up the start. `connect` rejects only when its processes are gone. */
   signal: AbortSignal;
 }

@@ -1,0 +1,151 @@
+import { untilAborted } from '../base/abort';
+import { HostError } from '../base/errors';
+import { isObject, type JsonObject } from '../base/json';
+import { t } from '../base/l10n';
+import type { Call, Calls } from './calls';
+import type { Channel, ChannelEvents } from './channel';
+import { isRpcError, RpcError, toHostError, UNSUPPORTED_VERSION } from './errors';
+import { clientCapabilities, clientInfo, mendHandshake, MODERN_VERSION } from './handshake';
+import { Link } from './link';
+import type { Notifications } from './notifications';
+import type { Session } from './session';
+import { openStdio } from './stdio/stdio-channel';
+import type { ConnectOptions, Era } from './types';
+
+/** How long a server may ignore the version probe before we greet it the old way. */
+const PROBE_SILENCE_MS = 2500;
+
+type OpenChannel = (events: ChannelEvents) => Promise<Channel>;
+
+/** Finds the transport and the protocol era that a server speaks. */
+export class Negotiation {
+  private probes = 0;
+  /** The attempt under way. */
+  private link?: Link;
+
+  constructor(
+    private readonly options: ConnectOptions,
+    private readonly calls: Calls,
+    private readonly notifications: Notifications,
+  ) {}
+
+  /** Rejects only when whatever it started is gone. */
+  async open(knownEra: Era | undefined, signal: AbortSignal): Promise<Session> {
+    try {
+      const session = await this.calls.run({ signal }, (call) => this.overAnyTransport(knownEra, call));
+      this.link = undefined;
+      return session;
+    } catch (error) {
+      await this.link?.close();
+      throw this.explain(toHostError(error));
+    }
+  }
+
+  private async overAnyTransport(knownEra: Era | undefined, call: Call): Promise<Session> {
+    const { launch } = this.options;
+    if (launch.kind === 'stdio') {
+      const stdio: OpenChannel = (events) => openStdio(launch, this.options, events, call.signal);
+      try {
+        return await this.over(stdio, knownEra, call);
+      } catch (error) {
+        // Some legacy servers exit on the probe, so they get a second launch without it.
+        if (knownEra === 'legacy' || this.link?.endCause?.diagnosis.exit === undefined) throw error;
+        return await this.over(stdio, 'legacy', call);
+      }
+    }
+    const { openHttp } = await import('./http/http-channel');
+    const http =
+      (transport: 'http' | 'sse'): OpenChannel =>
+      (events) =>
+        openHttp(transport, launch, this.options, this.calls, events, call.signal);
+    if (launch.transport === 'sse') return this.over(http('sse'), 'legacy', call);
+    try {
+      return await this.over(http('http'), knownEra, call);
+    } catch (error) {
+      const answered = toHostError(error).code === 'serverError' && !isRpcError(error, UNSUPPORTED_VERSION);
+      if (launch.transport === 'http' || !answered) throw error;
+      return await this.over(http('sse'), 'legacy', call).catch((second: unknown) => {
+        throw toHostError(second).code === 'needsSignIn' ? second : error;
+      });
+    }
+  }
+
+  private async over(openChannel: OpenChannel, knownEra: Era | undefined, call: Call): Promise<Session> {
+    await this.link?.close();
+    call.signal.throwIfAborted();
+    const link = (this.link = await Link.open(openChannel, this.options.events, this.notifications.receive));
+    const patience = Math.min(PROBE_SILENCE_MS, call.timeoutMs / 2);
+    // The SDK loads while the server starts up.
+    const [discovered, { Session }] = await Promise.all([
+      knownEra === 'legacy' ? undefined : this.probe(link, call, patience),
+      import('./session'),
+    ]);
+    const start = (found: JsonObject | undefined): Promise<Session> =>
+      untilAborted(Session.start(link, found, this.options, this.calls), call.signal);
+    try {
+      return await start(discovered);
+    } catch (error) {
+      // A modern server refuses `initialize`. It was slow to answer the probe, or has been upgraded since last time.
+      const refused = !discovered && toHostError(error).code === 'serverError';
+      const mayBeModern = refused && (error instanceof RpcError || knownEra === 'legacy');
+      const waitFor = isRpcError(error, UNSUPPORTED_VERSION) ? call.timeoutMs : patience;
+      const late = mayBeModern ? await this.probe(link, call, waitFor) : undefined;
+      if (!late) throw error;
+      return await start(late);
+    }
+  }
+
+  /** Resolves with the `server/discover` result of a modern server, and with nothing for any other. */
+  private async probe(link: Link, call: Call, patience: number, again = true): Promise<JsonObject | undefined> {
+    const id = `discover-${++this.probes}`;
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
+      'io.modelcontextprotocol/clientInfo': clientInfo(this.options),
+      'io.modelcontextprotocol/clientCapabilities': clientCapabilities(this.options, 'modern'),
+    };
+    const ask = (probe: Call): Promise<unknown> =>
+      untilAborted(link.exchange({ jsonrpc: '2.0', id, method: 'server/discover', params: { _meta } }), probe.signal);
+    try {
+      const result = await this.calls.run({ signal: call.signal }, ask, patience);
+      if (!isObject(result) || !offersModern(result.supportedVersions)) return undefined;
+      return mendHandshake({ ...result, supportedVersions: [MODERN_VERSION] });
+    } catch (error) {
+      link.abandon(id);
+      if (isRpcError(error, UNSUPPORTED_VERSION) && isObject(error.data) && offersModern(error.data.supported)) {
+        if (again) return this.probe(link, call, patience, false);
+      }
+      if (['serverError', 'timeout', 'connectionLost'].includes(toHostError(error).code)) return undefined;
+      throw error;
+    }
+  }
+
+  private explain(error: HostError): HostError {
+    if (error.code === 'cancelled' || error.code === 'needsSignIn') return error;
+    const diagnosis = { ...this.link?.diagnosis(), ...error.diagnosis };
+    if (error.code === 'timeout') {
+      const { launch } = this.options;
+      diagnosis.nextStep =
+        launch.kind === 'stdio' && launch.framing === 'lines'
+          ? t(
+              'Check that the command starts an MCP server on stdio. A slow one needs a higher "timeout", and one that reads Content-Length frames needs "framing": "headers".',
+            )
+          : t(
+              'Check that this is an MCP server and that its transport is set correctly. A slow one needs a higher "timeout".',
+            );
+    } else if (isRpcError(error, UNSUPPORTED_VERSION)) {
+      diagnosis.nextStep = t('The server speaks no protocol version that MCP Host knows. Update one of them.');
+    } else if (error.code === 'connectionLost') {
+      const nextStep = t('Check the URL, and the log of the server or of any proxy before it.');
+      return new HostError('unavailable', t('The server dropped the connection.'), { ...diagnosis, nextStep });
+    } else if (error.code === 'serverError') {
+      diagnosis.nextStep ??= t("Check the server's log.");
+    } else {
+      return error;
+    }
+    return new HostError(error.code, error.message, diagnosis);
+  }
+}
+
+function offersModern(versions: unknown): boolean {
+  return Array.isArray(versions) && versions.includes(MODERN_VERSION);
+}

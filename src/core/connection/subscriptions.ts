@@ -1,0 +1,103 @@
+import type { McpSubscription, SubscriptionFilter } from '@modelcontextprotocol/client';
+import { t } from '../base/l10n';
+import { Queue } from '../base/queue';
+import type { Calls } from './calls';
+import { isRpcError, METHOD_NOT_FOUND, toHostError } from './errors';
+import type { Session } from './session';
+import type { ConnectionEvents } from './types';
+
+const REOPEN_MS = { first: 100, most: 30_000 };
+
+/** Keeps one session told of what we want to hear about. */
+export class Subscriptions {
+  private readonly updates = new Queue();
+  private wanted: ReadonlySet<string> = new Set();
+  private subscribed = new Set<string>();
+  private stream?: McpSubscription;
+  private reopenMs = REOPEN_MS.first;
+  private reopening?: NodeJS.Timeout;
+
+  constructor(
+    private readonly session: Session,
+    private readonly calls: Calls,
+    private readonly events: ConnectionEvents,
+    /** Called when a dropped stream is back, and changes may have gone unheard. */
+    private readonly missed: () => void,
+  ) {}
+
+  /** Never rejects: a server that will not announce changes is still of use, so a refusal is only logged. */
+  watch(uris: ReadonlySet<string>): Promise<void> {
+    const { era, capabilities } = this.session.info;
+    if (capabilities.resources?.subscribe) this.wanted = uris;
+    return this.updates.run(() => (era === 'modern' ? this.listen() : this.subscribeEach()));
+  }
+
+  private async subscribeEach(): Promise<void> {
+    const { wanted, subscribed } = this;
+    this.subscribed = new Set(wanted);
+    const send = (method: string, uri: string): Promise<unknown> =>
+      this.calls
+        .run({}, (call) => this.session.request(method, { uri }, call))
+        .catch((error: unknown) => {
+          this.subscribed.delete(uri);
+          this.warn(error);
+        });
+    await Promise.all([
+      ...[...subscribed].filter((uri) => !wanted.has(uri)).map((uri) => send('resources/unsubscribe', uri)),
+      ...[...wanted].filter((uri) => !subscribed.has(uri)).map((uri) => send('resources/subscribe', uri)),
+    ]);
+  }
+
+  private async listen(): Promise<void> {
+    const { wanted, subscribed, stream: previous } = this;
+    const unchanged = wanted.size === subscribed.size && [...wanted].every((uri) => subscribed.has(uri));
+    if ((previous && unchanged) || this.session.link.endCause) return;
+    const filter = this.filter();
+    try {
+      // The new stream opens before the old one closes, so that nothing falls between them.
+      const stream = Object.keys(filter).length > 0 ? await this.open(filter) : undefined;
+      this.stream = stream;
+      this.subscribed = new Set(wanted);
+      void previous?.close();
+      if (this.reopening) this.missed();
+      clearTimeout(this.reopening);
+      this.reopening = undefined;
+    } catch (error) {
+      this.warn(error);
+      if (!isRpcError(error, METHOD_NOT_FOUND)) this.reopenLater();
+    }
+  }
+
+  private filter(): SubscriptionFilter {
+    const { tools, prompts, resources } = this.session.info.capabilities;
+    return {
+      ...(tools?.listChanged && { toolsListChanged: true }),
+      ...(prompts?.listChanged && { promptsListChanged: true }),
+      ...(resources?.listChanged && { resourcesListChanged: true }),
+      ...(this.wanted.size > 0 && { resourceSubscriptions: [...this.wanted] }),
+    };
+  }
+
+  private async open(filter: SubscriptionFilter): Promise<McpSubscription> {
+    const stream = await this.calls.run({}, ({ signal }) => this.session.client.listen(filter, { signal }));
+    const opened = performance.now();
+    void stream.closed.then((cause) => {
+      if (cause === 'local' || (this.stream && this.stream !== stream)) return;
+      this.stream = undefined;
+      if (performance.now() - opened > REOPEN_MS.most) this.reopenMs = REOPEN_MS.first;
+      this.reopenLater();
+    });
+    return stream;
+  }
+
+  private reopenLater(): void {
+    clearTimeout(this.reopening);
+    this.reopening = setTimeout(() => void this.watch(this.wanted), this.reopenMs).unref();
+    this.reopenMs = Math.min(this.reopenMs * 2, REOPEN_MS.most);
+  }
+
+  private warn(error: unknown): void {
+    if (this.session.link.endCause) return;
+    this.events.log('warning', t('Changes cannot be followed. {0}', toHostError(error).message));
+  }
+}
