@@ -1,0 +1,103 @@
+import type { Message } from '../base/chat-model';
+import { HostError } from '../base/errors';
+import { t } from '../base/l10n';
+import { fairShare, fitsIn, takeTokens } from './budget';
+import type { Excerpts } from './excerpts';
+import { contentOf, mapMessages, messageTokens, partTokens, textPart, TOKENS_PER_IMAGE, userMessage } from './messages';
+
+const OLD_PART_TOKENS = 300;
+const LEAST_PART_TOKENS = 16;
+/** When not everything fits, this much of the room goes to recent exchanges in full, and the rest to excerpts. */
+const WHOLE_SHARE = 0.7;
+const GAP_NOTE = '[Earlier messages or tool calls are left out for lack of room.]';
+
+/** Each inner list stands alone: its tool calls and their results are kept or dropped together. */
+export interface Conversation {
+  earlier: readonly Message[][];
+  opening: Message[];
+  rounds: readonly Message[][];
+}
+
+/** Caps every text, image and set of arguments at about `tokens`. */
+export function capParts(messages: readonly Message[], tokens: number, excerpts: Excerpts): Message[] {
+  return mapMessages(
+    messages,
+    (item) => {
+      if (item.type === 'text') return textPart(excerpts.shorten(item.text, tokens));
+      return tokens < TOKENS_PER_IMAGE ? textPart('[The image is left out for lack of room.]') : item;
+    },
+    (input) => {
+      const json = JSON.stringify(input);
+      return fitsIn(json, tokens) ? input : { argumentsShortened: takeTokens(json, tokens / 2 - 8) };
+    },
+  );
+}
+
+/** The request and the latest results come first, then this turn's other rounds, then earlier turns, newest first. */
+export function fitWindow({ earlier, opening, rounds }: Conversation, tokens: number, excerpts: Excerpts): Message[] {
+  const gap = [userMessage(GAP_NOTE)];
+  let room = tokens - messageTokens(gap);
+  const essential = fitEssential(opening, rounds.at(-1) ?? [], room, excerpts);
+  room -= messageTokens(essential);
+  const middle = fitNewest(rounds.slice(0, -1), room, excerpts);
+  room -= messageTokens(middle.messages);
+  const start = fitNewest(earlier, middle.complete ? room : 0, excerpts);
+  return [
+    ...(start.complete && middle.complete ? [] : gap),
+    ...start.messages,
+    ...essential.slice(0, opening.length),
+    ...middle.messages,
+    ...essential.slice(opening.length),
+  ];
+}
+
+function fitNewest(
+  units: readonly Message[][],
+  room: number,
+  excerpts: Excerpts,
+): { messages: Message[]; complete: boolean } {
+  let total = 0;
+  if (units.findLast((unit) => (total += messageTokens(unit)) > room) === undefined) {
+    return { messages: units.flat(), complete: true };
+  }
+  const kept: Message[][] = [];
+  let used = 0;
+  let whole = true;
+  for (const unit of units.toReversed()) {
+    whole &&= used + messageTokens(unit) <= room * WHOLE_SHARE;
+    let fitted: Message[] | undefined = unit;
+    // The newest is what the next words most likely refer to, so it is squeezed rather than dropped.
+    if (!whole && kept.length === 0) fitted = squeeze(unit, room * WHOLE_SHARE, excerpts);
+    else if (!whole) fitted = capParts(unit, OLD_PART_TOKENS, excerpts);
+    if (!fitted || (used += messageTokens(fitted)) > room) break;
+    kept.unshift(fitted);
+  }
+  return { messages: kept.flat(), complete: kept.length === units.length };
+}
+
+/** Shortens the largest parts until the whole fits. */
+export function squeeze(messages: Message[], room: number, excerpts: Excerpts): Message[] | undefined {
+  if (messageTokens(messages) <= room) return messages;
+  const calls = messages.flatMap(({ parts }) => parts.filter((part) => part.type === 'toolCall'));
+  const share = fairShare([...contentOf(messages), ...calls].map(partTokens), room);
+  for (let cap = Math.min(share, room); cap >= LEAST_PART_TOKENS; cap *= 0.85) {
+    const capped = capParts(messages, Math.floor(cap), excerpts);
+    if (messageTokens(capped) <= room) return capped;
+  }
+  return undefined;
+}
+
+function fitEssential(opening: Message[], round: Message[], room: number, excerpts: Excerpts): Message[] {
+  const fitted = squeeze([...opening, ...round], room, excerpts);
+  if (fitted) return fitted;
+  const ids = round.flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'toolCall' ? [part.id] : [])));
+  if (ids.length <= 1) {
+    throw new HostError('limit', t('The request does not fit this model. Attach less, or pick a larger model.'));
+  }
+  const dropped = new Set(ids.slice(0, ids.length / 2));
+  const rest = round.map(({ role, parts }) => ({
+    role,
+    parts: parts.filter((part) => !dropped.has('id' in part ? part.id : 'callId' in part ? part.callId : '')),
+  }));
+  return fitEssential(opening, rest, room, excerpts);
+}
