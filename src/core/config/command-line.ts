@@ -29,7 +29,7 @@ function wordsOf(typed: string): string[] {
   if (/["']|(?:^|[\s=])[“‘]/.test(line.replace(quoted, ''))) {
     throw new SettingError(t('The command line has a quote that is not closed, or a curly one.'));
   }
-  return parse(line, (name) => (name ? `\${${name}}` : '$'), { escape: windows ? '\0' : '\\' }).flatMap((word) => {
+  return shellWords(line, windows ? '\0' : '\\').flatMap((word) => {
     if (typeof word === 'string') return [word];
     if ('comment' in word) return [];
     if (word.op === 'glob') return [word.pattern];
@@ -37,6 +37,15 @@ function wordsOf(typed: string): string[] {
       t('The command line has "{0}", which needs a shell. Quote it, or run the line with "sh -c".', word.op),
     );
   });
+}
+
+function shellWords(line: string, escape: string): ReturnType<typeof parse> {
+  try {
+    return parse(line, (name) => (name ? `\${${name}}` : '$'), { escape });
+  } catch {
+    // The parser's own message quotes the line, which may hold a token.
+    throw new SettingError(t('A variable has no closing brace.'));
+  }
 }
 
 /** For reading, not for a shell. */

@@ -11,9 +11,13 @@ const NOT_A_SECRET =
 const WORD = String.raw`(?!\$)(?:[^\s\0"'\`;&|$()<>{},\\]|\$(?![({]))+`;
 const ISSUED =
   /(?<![\w/.@-])(?:(?:[sr]k[-_]|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|hf_|ntn_|lin_api_|sbp_|tvly-|AIza)(?=[\w-]*[\dA-Z])[\w-]{16,}|AKIA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/g;
-const AFTER_SCHEME = new RegExp(String.raw`\b(?:Bearer|Basic) +(${WORD})`, 'gi');
+const AFTER_SCHEME = new RegExp(String.raw`(?:\bBearer|Authorization\W+(?:Basic|Token)) +(${WORD})`, 'gi');
 const URL_PASSWORD = /:\/\/[^\s:/@]*:([^\s\0/;|`()]+)@/g;
-const NAMED = new RegExp(String.raw`(?<![\w-])(?=([\w-]+)["']?(?:=|: ?|(?<=--[\w-]+) )["']?(${WORD}))`, 'g');
+/** Only names that could be a secret's match, so that `url=…?token=x` is searched past its first `=`. */
+const NAMED = new RegExp(
+  String.raw`(?<![\w-])(?=[\w-]{0,64}?(?:token|secret|pa[st]|pwd|cred|auth|cookie|key|bearer|sig))([\w-]{1,80})["']?(?:=|: ?|(?<=--[\w-]+) )["']?(${WORD})`,
+  'gi',
+);
 
 function snakeCase(name: string): string {
   return name
@@ -46,7 +50,7 @@ export function credentialsIn(text: string, name = ''): string[] {
   if (plain && (isSecretValue(name, whole) || (!whole.includes('/') && looksRandom(whole, 32)))) return [whole];
 
   found.push(...(literal.match(ISSUED) ?? []));
-  for (const [, token] of literal.matchAll(AFTER_SCHEME)) if (/^.+[\dA-Z_]/.test(token!)) found.push(token!);
+  for (const [, token] of literal.matchAll(AFTER_SCHEME)) found.push(token!);
   for (const [, password] of literal.matchAll(URL_PASSWORD)) found.push(password!);
   for (const [, key, value] of literal.matchAll(NAMED)) {
     if (isSecretValue(key!, value!) && !/^token$/i.test(value!)) found.push(value!);
@@ -58,9 +62,26 @@ export function credentialsIn(text: string, name = ''): string[] {
 
 /** Replaces each credential in `text`, and nothing that merely has the same letters inside a longer word. */
 export function replaceCredentials(text: string, name: string, replace: (credential: string) => string): string {
-  const found = credentialsIn(text, name).toSorted((a, b) => b.length - a.length);
-  if (found.length === 0) return text;
-  const anyOf = found.map((item) => item.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
-  // In `postgres://postgres:postgres@host`, only the third is the password.
-  return text.replace(new RegExp(String.raw`(?<!\w)(?:${anyOf})(?!\w|:\/\/|:[^\s/@]*@)`, 'g'), replace);
+  const spans = credentialsIn(text, name).flatMap((credential) => {
+    const found: { start: number; end: number }[] = [];
+    for (
+      let start = text.indexOf(credential);
+      start >= 0;
+      start = text.indexOf(credential, start + credential.length)
+    ) {
+      const end = start + credential.length;
+      // In `postgres://postgres:postgres@host`, only the third is the password.
+      const isPart = /\w/.test(text[start - 1] ?? '') || /^(?:\w|:\/\/|:[^\s/@]*@)/.test(text.slice(end, end + 256));
+      if (!isPart) found.push({ start, end });
+    }
+    return found;
+  });
+  let result = '';
+  let done = 0;
+  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (start < done) continue;
+    result += text.slice(done, start) + replace(text.slice(start, end));
+    done = end;
+  }
+  return result + text.slice(done);
 }

@@ -11,7 +11,8 @@ const ASSIGNMENT = new RegExp(`${NAME}(.*)`, 's');
 export function readEnvFile(file: string): Record<string, string> {
   const text = readTextFile(file, LIMIT_MEGABYTES).replace(/\r\n?/g, '\n');
   refuseUnclearLines(text, file);
-  return parse(text);
+  // The default parser takes seconds over a long run of blank lines.
+  return parse(text, { fast: true });
 }
 
 /** The parser skips or cuts such lines without a word. Messages never quote a line, which may hold a token. */

@@ -99,7 +99,9 @@ export function namedEntries(servers: JsonObject, parent: SettingPath = []): Nam
 
 /** The known word that `typed` is a slip of the fingers for. */
 export function misspeltAs(typed: string, known: readonly string[]): string | undefined {
-  return known.find((word) => withinEdits(bare(typed), bare(word), word.length > 5 ? 2 : 1));
+  const near = (edits: number): string | undefined =>
+    known.find((word) => (edits < 2 || word.length > 5) && withinEdits(bare(typed), bare(word), edits));
+  return near(1) ?? near(2);
 }
 
 function withinEdits(a: string, b: string, edits: number): boolean {
