@@ -4,7 +4,7 @@ import { Stream } from 'openai/streaming';
 import { cancelledError } from '../base/abort';
 import { HostError } from '../base/errors';
 import { isObject } from '../base/json';
-import { cutOff, notAnEndpoint, refusal, unreachable } from './failures';
+import { cutOff, isHangUp, notAnEndpoint, refusal, unreachable } from './failures';
 import { mendBody } from './request-body';
 import type { Endpoint } from './types';
 
@@ -22,7 +22,7 @@ class Client extends OpenAI {
       maxRetries: 0,
       logLevel: 'off',
       // A redirect would carry the conversation, and within one origin the key, to a URL that the user never gave.
-      fetch: (target, init) => fetch(target, { ...init, headers, redirect: 'manual' }),
+      fetch: (target, init) => fetchOnLiveConnection(target, { ...init, headers, redirect: 'manual' }),
     });
   }
 
@@ -34,6 +34,16 @@ class Client extends OpenAI {
     headers: Headers,
   ): APIError {
     return new APIError(status, { error: body ?? text ?? '' }, text, headers);
+  }
+}
+
+/** llama.cpp promises to keep a connection and closes it after each stream, so the next request may meet a dead one. */
+async function fetchOnLiveConnection(target: string | URL | Request, init: RequestInit): Promise<Response> {
+  try {
+    return await fetch(target, init);
+  } catch (error) {
+    if (!isHangUp(error)) throw error;
+    return fetch(target, init);
   }
 }
 

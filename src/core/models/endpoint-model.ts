@@ -46,7 +46,8 @@ export class EndpointModel implements ChatModel {
 
     if (!answer.hasStarted) throw notAnEndpoint(url);
     // Half a call must never run, and half an answer must not read as whole unless the caller set the limit.
-    if (answer.finishReason === 'length' && (request.maxTokens === undefined || !hasText || !answer.calls.looksWhole)) {
+    const isShortAsAsked = request.maxTokens !== undefined && hasText && answer.calls.looksWhole;
+    if (answer.finishReason === 'length' && !answer.calls.keepWhole() && !isShortAsAsked) {
       const message = t(
         '{0} ran out of tokens before it finished. Ask for less, or raise "maxOutputTokens" or the context size of the endpoint.',
         this.name,

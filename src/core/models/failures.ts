@@ -77,6 +77,12 @@ export function refusal(
   return new HostError('serverError', sentences(message));
 }
 
+/** Whether the connection was closed under a request before any answer came. */
+export function isHangUp(error: unknown): boolean {
+  const cause = rootCause(error);
+  return isObject(cause) && ['UND_ERR_SOCKET', 'ECONNRESET', 'EPIPE'].includes(String(cause.code));
+}
+
 export function unreachable(url: string, error: unknown): HostError {
   const cause = rootCause(error);
   const message =

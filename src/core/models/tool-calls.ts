@@ -11,7 +11,7 @@ interface Draft {
 
 /** Puts tool calls together from their fragments. Servers leave out, repeat and reuse both ids and indexes. */
 export class ToolCalls {
-  private readonly drafts: Draft[] = [];
+  private drafts: Draft[] = [];
 
   /** False when the last call may have been cut short. */
   get looksWhole(): boolean {
@@ -38,6 +38,12 @@ export class ToolCalls {
     if (piece.name !== draft.name) draft.name += piece.name;
     // Some servers open a call with `{}` and then send the real arguments.
     draft.json = piece.json.trim() && draft.json === '{}' ? piece.json : draft.json + piece.json;
+  }
+
+  /** Drops the calls that may have been cut short, and says whether any is left. */
+  keepWhole(): boolean {
+    this.drafts = this.drafts.filter(({ json }) => isWhole(json));
+    return this.drafts.length > 0;
   }
 
   /** Each call gets an id that is not in `usedIds`, because results find their calls by it. */

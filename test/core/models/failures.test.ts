@@ -50,6 +50,16 @@ test('a filtered answer is not taken as whole', async (t) => {
   await assert.rejects(ask(), /content filter/);
 });
 
+test('a connection that closes before any answer is tried once more', async (t) => {
+  const { ask, requests } = await modelOn(t, (_request, response) => {
+    if (requests.length === 2) stream(response, [{ content: 'OK' }]);
+    else response.socket.destroy();
+  });
+  assert.deepEqual(await ask(), [{ type: 'text', text: 'OK' }]);
+  await assert.rejects(ask(), { code: 'unavailable' });
+  assert.equal(requests.length, 4);
+});
+
 test('a web page is not an endpoint', async (t) => {
   const { ask } = await modelOn(t, (_request, response) => response.end('<!doctype html>\n\n<p>Hello'));
   await assert.rejects(ask(), { code: 'invalid', message: /did not answer as an OpenAI-compatible API/ });

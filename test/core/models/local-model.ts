@@ -21,5 +21,5 @@ export function modelAt(url, entry = {}, key) {
     for await (const part of send(request)) parts.push(part);
     return parts;
   };
-  return { settings, send, ask };
+  return { settings, model, send, ask };
 }

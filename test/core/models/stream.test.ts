@@ -125,6 +125,15 @@ test('a call that was cut short is never given out', async (t) => {
   }
 });
 
+test('the calls that were whole before the limit are kept', async (t) => {
+  const deltas = [callDelta({ index: 0 }, 'add', A), callDelta({ index: 1 }, 'greet', '{"na')];
+  const calls = await (await modelOn(t, (_request, response) => stream(response, deltas, 'length'))).ask();
+  assert.deepEqual(
+    calls.map(({ name, input }) => [name, input]),
+    [ADD],
+  );
+});
+
 test('text cut at the limit is an error unless the caller set the limit', async (t) => {
   const { ask } = await modelOn(t, (_request, response) => stream(response, [{ content: 'Half' }], 'length'));
   assert.equal(textOf(await ask({ maxTokens: 1 })), 'Half');
