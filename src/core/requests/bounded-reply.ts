@@ -8,6 +8,8 @@ export interface Reply {
   cutBy?: 'stopSequence' | 'maxTokens';
 }
 
+const MOST_TOKENS_PER_CHARACTER = 2;
+
 interface Limits {
   maxTokens: number;
   stopSequences?: readonly string[];
@@ -37,7 +39,7 @@ export async function readBounded(parts: AsyncIterable<TextPart | ToolCallPart>,
     const stopped = stopAt !== Infinity;
     if (stopped) text = text.slice(0, text.length - recent.length + stopAt);
 
-    textTokensAtMost += estimateTokens(part.text);
+    textTokensAtMost += part.text.length * MOST_TOKENS_PER_CHARACTER;
     if (textTokensAtMost > budget) textTokensAtMost = estimateTokens(text);
     const end = textTokensAtMost > budget ? endWithin(text, budget) : text.length;
     if (end < text.length) return { text: text.slice(0, end), calls, cutBy: 'maxTokens' };

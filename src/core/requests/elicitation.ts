@@ -16,11 +16,11 @@ export function elicitationHandler(
   { forms, redactor }: ElicitationPorts,
 ): RequestHandlers['elicitation'] {
   async function visit(params: ElicitRequestURLParams, signal: AbortSignal): Promise<ElicitResult> {
-    assertSafeUrl(params.url);
+    const url = assertSafeUrl(params.url);
     // With an id, the server waits for the page by itself. Without one, the answer makes it try again.
     const untilDone = !params.elicitationId;
     const message = redactor.text(params.message);
-    return { action: await forms.visit({ server, message, url: new URL(params.url), untilDone }, signal) };
+    return { action: await forms.visit({ server, message, url, untilDone }, signal) };
   }
 
   async function fill(params: ElicitRequestFormParams, signal: AbortSignal): Promise<ElicitResult> {

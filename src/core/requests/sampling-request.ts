@@ -10,11 +10,10 @@ export function modelRequestOf(
   params: CreateMessageRequestParams,
   model: ChatModel,
   format: ModelFormat,
-): { request: ModelRequest; realNames: Map<string, string> } {
+): { request: ModelRequest; toolsByAlias: Map<string, Tool> } {
   const tools = params.toolChoice?.mode === 'none' ? [] : (params.tools ?? []);
-  const offered = tools.map((tool) => ({ real: tool.name, tool: format.tool(server, tool) }));
-  const aliasOf = (name: string): string =>
-    format.tool(server, { name, inputSchema: { type: 'object' } } satisfies Tool).name;
+  const offered = tools.map((tool) => ({ real: tool, tool: format.tool(server, tool) }));
+  const aliasOf = (name: string): string => format.tool(server, { name, inputSchema: { type: 'object' } }).name;
 
   // Some providers refuse tool calls in the history of a request that offers no tools, so there they become text.
   function partsOf(block: Block): Part[] {
@@ -44,7 +43,7 @@ export function modelRequestOf(
       maxTokens: params.maxTokens,
       temperature: params.temperature,
     },
-    realNames: new Map(offered.map(({ real, tool }) => [tool.name, real])),
+    toolsByAlias: new Map(offered.map(({ real, tool }) => [tool.name, real])),
   };
 }
 

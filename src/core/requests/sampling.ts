@@ -1,10 +1,11 @@
 import type {
   CreateMessageRequestParams,
   CreateMessageResultWithTools,
+  Tool,
   ToolUseContent,
 } from '@modelcontextprotocol/client';
 import { untilAborted } from '../base/abort';
-import type { ChatModel } from '../base/chat-model';
+import type { ChatModel, ToolCallPart } from '../base/chat-model';
 import { HostError } from '../base/errors';
 import { isObject } from '../base/json';
 import { t } from '../base/l10n';
@@ -29,11 +30,15 @@ export function samplingHandler(server: string, ports: SamplingPorts): RequestHa
     model: ChatModel,
     signal: AbortSignal,
   ): Promise<CreateMessageResultWithTools> {
-    const { request, realNames } = modelRequestOf(server, ports.redactor.json(params), model, ports.modelFormat);
+    const { request, toolsByAlias } = modelRequestOf(server, ports.redactor.json(params), model, ports.modelFormat);
     const finished = new AbortController();
     try {
       const parts = model.send(request, AbortSignal.any([signal, finished.signal]));
-      return resultOf(await untilAborted(readBounded(parts, params), signal), model, realNames);
+      const reply = await untilAborted(readBounded(parts, params), signal);
+      // A server that offered no tools cannot read a call.
+      const calls = toolsByAlias.size > 0 ? reply.calls : [];
+      const uses = calls.map((call) => toolUseOf(call, toolsByAlias.get(call.name), ports.modelFormat));
+      return resultOf(reply, uses, model);
     } finally {
       finished.abort();
     }
@@ -68,15 +73,14 @@ export function samplingHandler(server: string, ports: SamplingPorts): RequestHa
   return { capability: { tools: {} }, createMessage };
 }
 
-function resultOf(reply: Reply, model: ChatModel, realNames: Map<string, string>): CreateMessageResultWithTools {
+/** A call of an unknown name is passed on, so that the server can tell the model. */
+function toolUseOf({ id, name, input }: ToolCallPart, tool: Tool | undefined, format: ModelFormat): ToolUseContent {
+  const args = tool ? format.restore(tool, input) : input;
+  return { type: 'tool_use', id, name: tool?.name ?? name, input: isObject(args) ? args : {} };
+}
+
+function resultOf(reply: Reply, uses: ToolUseContent[], model: ChatModel): CreateMessageResultWithTools {
   const text = { type: 'text' as const, text: reply.text };
-  // A server that offered no tools cannot read a call. One that did can tell the model that a name is unknown.
-  const uses = (realNames.size > 0 ? reply.calls : []).map(({ id, name, input }): ToolUseContent => ({
-    type: 'tool_use',
-    id,
-    name: realNames.get(name) ?? name,
-    input: isObject(input) ? input : {},
-  }));
   const answer = { role: 'assistant' as const, model: model.id };
   return uses.length > 0
     ? { ...answer, content: reply.text ? [text, ...uses] : uses, stopReason: 'toolUse' }

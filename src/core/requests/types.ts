@@ -63,5 +63,7 @@ export interface Models {
 /** Puts a server's tools and content in the form that every model accepts. */
 export interface ModelFormat {
   tool(server: string, tool: Tool): ModelTool;
+  /** Turns the model's arguments into those of the tool's own schema. */
+  restore(tool: Tool, input: unknown): unknown;
   content(blocks: readonly ContentBlock[], model: ChatModel): (TextPart | ImagePart)[];
 }

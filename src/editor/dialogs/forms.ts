@@ -1,6 +1,7 @@
-import * as vscode from 'vscode';
+import { HostError } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
 import type { Queue } from '../../core/base/queue';
+import type { Browser } from '../../core/connection/oauth/browser';
 import type { Field, FormAnswer, FormRequest, Forms, VisitRequest } from '../../core/requests/types';
 import type { Reports } from '../files/reports';
 import { plainLabel } from '../text';
@@ -17,7 +18,7 @@ export interface ValueField {
 }
 
 export class EditorForms implements Forms {
-  constructor(private readonly ports: { dialogs: Queue; reports: Reports }) {}
+  constructor(private readonly ports: { dialogs: Queue; reports: Reports; browser: Pick<Browser, 'open'> }) {}
 
   fill({ server, message, fields }: FormRequest, signal: AbortSignal): Promise<FormAnswer> {
     const name = plainLabel(server, 60);
@@ -68,7 +69,7 @@ export class EditorForms implements Forms {
     return this.ports.dialogs.run(async () => {
       const action = await askUnbidden({ ...page, proceed: open });
       if (action !== 'accept') return action;
-      if (!(await openInBrowser(url))) return 'cancel';
+      if ((await this.ports.browser.open(url).catch(unlessCancelled)) === 'cancel') return 'cancel';
       return untilDone ? askUnbidden({ ...page, proceed: done }) : 'accept';
     }, signal);
   }
@@ -82,7 +83,7 @@ export class EditorForms implements Forms {
     const submit = { label: t('Continue'), prompt: t('Check the values, then continue.') };
     const form = new Form(fields.map(textField), { title: plainLabel(title), submit, signal });
     // It waits its turn too, or a server's question could replace it half filled in.
-    const result = await this.ports.dialogs.run(() => form.run(), signal).catch(unlessAborted(signal));
+    const result = await this.ports.dialogs.run(() => form.run(), signal).catch(unlessCancelled);
     return typeof result === 'object' ? (result.value as Record<string, string>) : undefined;
   }
 
@@ -91,15 +92,9 @@ export class EditorForms implements Forms {
   }
 }
 
-function unlessAborted(signal: AbortSignal | undefined): (error: unknown) => undefined {
-  return (error) => {
-    if (!signal?.aborted) throw error;
-  };
-}
-
-function openInBrowser(url: URL): Thenable<boolean> {
-  // A parsed `Uri` would decode the query, and the page would get another address than the one shown.
-  return vscode.env.openExternal(url.href as unknown as vscode.Uri);
+function unlessCancelled(error: unknown): 'cancel' {
+  if (error instanceof HostError && error.code === 'cancelled') return 'cancel';
+  throw error;
 }
 
 function textField(field: ValueField): Field {
