@@ -1,4 +1,4 @@
-import parse from 'shell-quote/parse';
+import parse, { type ParseEntry } from 'shell-quote/parse';
 import { t } from '../base/l10n';
 import { SettingError } from './setting-error';
 
@@ -39,9 +39,9 @@ function wordsOf(typed: string): string[] {
   });
 }
 
-function shellWords(line: string, escape: string): ReturnType<typeof parse> {
+function shellWords(line: string, escape: string): ParseEntry[] {
   try {
-    return parse(line, (name) => (name ? `\${${name}}` : '$'), { escape });
+    return parse<string>(line, (name) => (name ? `\${${name}}` : '$'), { escape });
   } catch {
     // The parser's own message quotes the line, which may hold a token.
     throw new SettingError(t('A variable has no closing brace.'));

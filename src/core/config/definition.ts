@@ -38,7 +38,7 @@ export function readDefinition(entry: unknown): Reading {
 
 function readField(name: FieldName, { value, path }: Field, definition: Definition): void {
   // Other hosts write these for "not set".
-  if (value === null || value === undefined || (value === '' && (name === 'cwd' || name === 'envFile'))) return;
+  if (value === null || value === undefined || (value === '' && ['type', 'cwd', 'envFile'].includes(name))) return;
   if (name in definition) throw new SettingError(t('"{0}" is given twice, once as "{1}".', name, path.join('.')), path);
   Object.assign(definition, { [name]: atField(path, () => READERS[name](value, path.join('.'))) });
 }

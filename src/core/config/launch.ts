@@ -78,8 +78,11 @@ export function checkHttp({ url, headers }: HttpLaunch): void {
     throw new SettingError(t('"url" cannot hold a user name or password. Use an "Authorization" header.'), ['url']);
   }
   for (const [name, value] of Object.entries(headers)) {
-    if (/[^\t -~\x80-\xff]/.test(value.trim())) {
-      throw new SettingError(t('The header "{0}" has a character that HTTP cannot carry.', name), ['headers', name]);
+    if (/[^\t -~\xa1-\xff]/.test(value.replace(/[\r\n]+$/, ''))) {
+      throw new SettingError(t('The header "{0}" has a no-break space, or a character that HTTP cannot carry.', name), [
+        'headers',
+        name,
+      ]);
     }
   }
 }

@@ -7,6 +7,7 @@ import { type NamedEntry, namedEntries } from '../../core/config/spellings';
 import type { Folder } from '../../core/config/types';
 import { type Addition, planAdditions, secretNamesIn, type Wanted } from '../../core/import/additions';
 import type { Server } from '../../core/servers/types';
+import { showError } from '../commands/register';
 import { openSettingsFile, type SettingsTarget } from '../settings/settings-files';
 import { readSources } from '../settings/sources';
 import { waitFor } from '../settings/wait-for';
@@ -57,7 +58,8 @@ export async function saveServers(
   const saved = additions.map((addition) => ({ ...addition, server: servers.find(addition.name) }));
   for (const { server, secrets } of saved) {
     for (const secret of secrets.keys()) {
-      if (server?.plan) await vault.give({ secret, entry: server.entry, plan: server.plan });
+      // Not awaited, so that Add gives its consent before the window asks for it.
+      if (server?.plan) vault.give({ secret, entry: server.entry, plan: server.plan }).catch(showError);
     }
   }
   return saved;

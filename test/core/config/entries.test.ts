@@ -95,6 +95,7 @@ for (const [definition, path, message] of [
   [{ url: 'https://me:pw@a.example' }, 'url', /"Authorization" header/],
   [{ url: 'https://a.example', serverUrl: 'https://b.example' }, 'serverUrl', /given twice/],
   [{ url: 'https://a.example', headers: { A: 'x\ny' } }, 'headers.A', /cannot carry/],
+  [{ url: 'https://a.example', headers: { A: 'Bearer\u00a0x' } }, 'headers.A', /no-break space/],
   [{ url: 'https://a.example', oauth: { client: 'x' } }, 'oauth.client', /no field "client"/],
 ]) {
   test(`refuses ${JSON.stringify(definition)}`, (t) => {
@@ -186,7 +187,7 @@ test('policy has defaults, and takes the spellings of other hosts', (t) => {
 
 test('any JSON gives entries that plan or explain themselves', (t) => {
   const { read } = makePlace(t);
-  const text = fc.string({ unit: fc.constantFrom(...'a ~"\'\\$:{}/=-\0', '${', '${secret:', '${env:') });
+  const text = fc.string({ unit: fc.constantFrom(...'a ~"\'\\$:{}/=-\0'.split(''), '${', '${secret:', '${env:') });
   const field = fc.constantFrom(...Object.keys(READERS), 'transport', '__proto__');
   const fields = fc.dictionary(field, fc.oneof(text, fc.array(text), fc.jsonValue({ maxDepth: 2 })), { maxKeys: 2 });
   const definition = fc.oneof(

@@ -42,7 +42,7 @@ for (const [what, content, message] of [
   ['UTF-16', Buffer.from('\ufeffA=hunter2', 'utf16le'), /Save it as UTF-8/],
   ['too much', 'A=1\n'.repeat(300_000), /larger than 1 MB/],
 ]) {
-  test(`an envFile with ${what} is refused, and not quoted`, (t) => {
+  test(`an envFile with ${String(what)} is refused, and not quoted`, (t) => {
     assert.throws(
       () => envOf(t, content),
       (error) => message.test(error.message) && !error.message.includes('hunter2'),

@@ -84,19 +84,20 @@ test("a workspace's roots need consent once they leave it, by path or by link", 
 test('the review shows what is set, and no token', (t) => {
   const { plan, app } = makePlace(t, { CI_TOKEN: 'from-the-environment' });
   const file = write(join(app, '.env'), 'NODE_OPTIONS=--require ./hook.js\nDB_PASSWORD="two words!"\n');
-  const { review, summary, complete } = plan({
+  const planned = plan({
     command: 'npx',
     args: ['pkg', '--api-key', 'after-an-option', '${env:CI_TOKEN}', '${secret:s}'],
     env: { URL: 'postgres://postgres:postgres@db/app', SLACK_TOKEN: 'named-as-one' },
     envFile: '.env',
   });
+  const { review, summary } = planned;
   assert.equal(summary, 'npx pkg --api-key •••••• ${env:CI_TOKEN} ${secret:s}');
   assert.deepEqual(review.env, { URL: 'postgres://postgres:••••••@db/app', SLACK_TOKEN: '••••••' });
   assert.deepEqual(review.envFile, {
     path: file,
     sets: { NODE_OPTIONS: '--require ./hook.js', DB_PASSWORD: '••••••' },
   });
-  assert.deepEqual(complete({ s: 'kept' }).sensitive.toSorted(), [
+  assert.deepEqual(planned.complete({ s: 'kept' }).sensitive.toSorted(), [
     'after-an-option',
     'from-the-environment',
     'kept',
