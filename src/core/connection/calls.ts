@@ -105,20 +105,14 @@ export class Calls {
     return this.active.get(Number(token));
   }
 
-  /** Stops every clock until the returned function is called, once. */
-  hold(): () => void {
-    this.holds++;
-    return () => {
-      this.holds--;
-      for (const call of this.active.values()) call.touch();
-    };
-  }
-
   abortAll(reason: HostError): void {
     for (const call of this.active.values()) call.abort(reason);
   }
 
-  /** A legacy server does not say which call its request belongs to, so it lasts while any that it could belong to does. */
+  /**
+   * A legacy server does not say which call its request belongs to. So every clock stops meanwhile, and the request lasts
+   * while any call that it could belong to does.
+   */
   async serve<T>(withdrawn: AbortSignal, answer: (context: RequestContext) => Promise<T>): Promise<T> {
     const suspects = [...this.attended];
     const orphaned = new AbortController();
@@ -127,11 +121,12 @@ export class Calls {
       if (--remaining === 0) orphaned.abort();
     };
     for (const call of suspects) (call.endListeners ??= new Set()).add(ended);
-    const release = this.hold();
+    this.holds++;
     try {
       return await answer({ signal: AbortSignal.any([withdrawn, orphaned.signal]), caller: soleCaller(suspects) });
     } finally {
-      release();
+      this.holds--;
+      for (const call of this.active.values()) call.touch();
       for (const call of suspects) call.endListeners?.delete(ended);
     }
   }

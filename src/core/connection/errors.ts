@@ -41,11 +41,17 @@ export class SessionExpired extends HostError {
   }
 }
 
-export function outcomeUnknown(cause: string, diagnosis: Diagnosis): HostError {
-  return new HostError('connectionLost', t('{0} The outcome is unknown.', cause), {
-    ...diagnosis,
-    nextStep: t('Check whether the request took effect before you run it again.'),
-  });
+/** A request was sent, and the way back was lost. */
+export class OutcomeUnknown extends HostError {
+  constructor(
+    readonly reason: string,
+    diagnosis: Diagnosis,
+  ) {
+    super('connectionLost', t('{0}. The outcome is unknown.', reason.replace(/[.。]$/, '')), {
+      ...diagnosis,
+      nextStep: t('Check whether the request took effect before you run it again.'),
+    });
+  }
 }
 
 export function unreadableAnswer(detail: string): HostError {

@@ -5,7 +5,7 @@ import { t } from '../base/l10n';
 import { shorten } from '../base/text';
 import type { Channel, ChannelEvents } from './channel';
 import { readEnvelope, strictMessage, type Incoming } from './envelope';
-import { outcomeUnknown, RpcError } from './errors';
+import { OutcomeUnknown, RpcError } from './errors';
 import { mendHandshake } from './handshake';
 import { isTooDeep, MAX_LOG_LINE_LENGTH, nestedTooDeeply, NotificationRate } from './limits';
 import type { ConnectionEvents } from './types';
@@ -102,15 +102,11 @@ export class Link {
       this.pending.set(String(id), { id, method, stream, resolve, reject });
       options.requestSignal?.addEventListener('abort', () => this.abandon(id));
       const onRequestStreamEnd = (): void =>
-        this.take(id)?.reject(outcomeUnknown(t('The stream ended before the server answered.'), this.diagnosis()));
+        this.take(id)?.reject(new OutcomeUnknown(t('The stream ended before the server answered.'), this.diagnosis()));
       this.events.traffic('sent', request);
       this.channel
         .send(request, { headers: options.headers, requestSignal: stream?.signal, onRequestStreamEnd })
         .catch((error: unknown) => this.take(id)?.reject(error));
-    }).catch((error: unknown) => {
-      // The SDK stops watching the `send` of a subscription once it is acknowledged.
-      options.onRequestStreamEnd?.();
-      throw error;
     });
   }
 
@@ -137,7 +133,7 @@ export class Link {
     this.endCause = cause;
     const handshake = !this.onended;
     for (const pending of this.pending.values()) {
-      pending.reject(handshake ? cause : outcomeUnknown(cause.message, cause.diagnosis));
+      pending.reject(handshake ? cause : new OutcomeUnknown(cause.message, cause.diagnosis));
     }
     this.pending.clear();
     // Later, so that those errors reach their callers ahead of the SDK's bare "Connection closed".
@@ -169,7 +165,7 @@ export class Link {
     const message = readEnvelope(value);
     const answered = message?.kind === 'result' || message?.kind === 'error' ? message.id : undefined;
     if (!isTooDeep(value)) {
-      if (!message) return this.noise(JSON.stringify(value));
+      if (!message || this.isEcho(message)) return this.noise(JSON.stringify(value));
       if ('method' in message && !this.rate.admit() && !ESSENTIAL.test(message.method)) return this.refuse(message);
       this.events.traffic('received', value as JsonObject);
     } else if (answered === undefined) {
@@ -180,6 +176,11 @@ export class Link {
       return this.failAnswer(answered, nestedTooDeeply());
     }
     if (message) this.dispatch(message);
+  }
+
+  /** Some servers log what they receive to stdout. */
+  private isEcho(message: Incoming): boolean {
+    return message.kind === 'request' && this.pending.get(String(message.id))?.method === message.method;
   }
 
   private refuse(message: Incoming | undefined): void {

@@ -12,7 +12,7 @@ import { HostError } from '../base/errors';
 import type { JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import type { Call, Calls } from './calls';
-import { isRpcError, METHOD_NOT_FOUND, outcomeUnknown, SessionExpired, toHostError } from './errors';
+import { isRpcError, METHOD_NOT_FOUND, OutcomeUnknown, SessionExpired, toHostError } from './errors';
 import { Exchange } from './exchange';
 import { parameterHeaders } from './http/parameter-headers';
 import { LIST_KINDS } from './list-items';
@@ -213,7 +213,7 @@ export class LiveConnection implements Connection {
     const renewed = this.renewal?.catch(() => {}).then(() => this.session.link.close());
     this.closing = Promise.all([this.session.link.close(), renewed]).then(() => undefined);
     // Requests on the wire fail by themselves, with a more exact error. This ends calls that wait for something else.
-    setImmediate(() => this.calls.abortAll(outcomeUnknown(cause.message, cause.diagnosis)));
+    setImmediate(() => this.calls.abortAll(new OutcomeUnknown(cause.message, cause.diagnosis)));
     return this.closing;
   }
 }

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import type { Call, Calls } from './calls';
 import type { Channel, ChannelEvents } from './channel';
-import { isRpcError, RpcError, toHostError, UNSUPPORTED_VERSION } from './errors';
+import { isRpcError, OutcomeUnknown, RpcError, toHostError, UNSUPPORTED_VERSION } from './errors';
 import { clientCapabilities, clientInfo, mendHandshake, MODERN_VERSION } from './handshake';
 import { Link } from './link';
 import type { Notifications } from './notifications';
@@ -57,7 +57,7 @@ export class Negotiation {
     const http =
       (transport: 'http' | 'sse'): OpenChannel =>
       (events) =>
-        openHttp(transport, launch, this.options, this.calls, events, call.signal);
+        openHttp(transport, launch, this.options, events, call.signal);
     if (launch.transport === 'sse') return this.over(http('sse'), 'legacy', call);
     try {
       return await this.over(http('http'), knownEra, call);
@@ -134,9 +134,9 @@ export class Negotiation {
             );
     } else if (isRpcError(error, UNSUPPORTED_VERSION)) {
       diagnosis.nextStep = t('The server speaks no protocol version that MCP Host knows. Update one of them.');
-    } else if (error.code === 'connectionLost') {
+    } else if (error instanceof OutcomeUnknown) {
       const nextStep = t('Check the URL, and the log of the server or of any proxy before it.');
-      return new HostError('unavailable', t('The server dropped the connection.'), { ...diagnosis, nextStep });
+      return new HostError('unavailable', error.reason, { ...diagnosis, nextStep });
     } else if (error.code === 'serverError') {
       diagnosis.nextStep ??= t("Check the server's log.");
     } else {

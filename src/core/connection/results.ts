@@ -14,7 +14,7 @@ type Contents = ReadResourceResult['contents'][number];
 
 export function toolResult({ content, structuredContent, isError, _meta, ...rest }: JsonObject): CallToolResult {
   // The first protocol revision had `toolResult`, and some servers return their bare value.
-  const { resultType: _type, ...bare } = rest;
+  const { resultType: _type, ttlMs: _ttl, cacheScope: _scope, ...bare } = rest;
   const loose = isAbsent(content) && isAbsent(structuredContent) && Object.keys(bare).length > 0;
   return {
     content: loose ? [textBlock(JSON.stringify(bare.toolResult ?? bare))] : listOf(content).map(contentBlock),

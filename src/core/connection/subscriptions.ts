@@ -1,7 +1,7 @@
 import type { McpSubscription, SubscriptionFilter } from '@modelcontextprotocol/client';
 import { t } from '../base/l10n';
 import { Queue } from '../base/queue';
-import type { Calls } from './calls';
+import type { Call, Calls } from './calls';
 import { isRpcError, METHOD_NOT_FOUND, toHostError } from './errors';
 import type { Session } from './session';
 import type { ConnectionEvents } from './types';
@@ -55,8 +55,9 @@ export class Subscriptions {
     const filter = this.filter();
     try {
       // The new stream opens before the old one closes, so that nothing falls between them.
-      const stream = Object.keys(filter).length > 0 ? await this.open(filter) : undefined;
-      this.stream = stream;
+      const open = ({ signal }: Call): Promise<McpSubscription> => this.session.client.listen(filter, { signal });
+      this.stream = Object.keys(filter).length > 0 ? await this.calls.run({}, open) : undefined;
+      if (this.stream) void this.reopenWhenDropped(this.stream);
       this.subscribed = new Set(wanted);
       void previous?.close();
       if (this.reopening) this.missed();
@@ -78,16 +79,13 @@ export class Subscriptions {
     };
   }
 
-  private async open(filter: SubscriptionFilter): Promise<McpSubscription> {
-    const stream = await this.calls.run({}, ({ signal }) => this.session.client.listen(filter, { signal }));
+  private async reopenWhenDropped(stream: McpSubscription): Promise<void> {
     const opened = performance.now();
-    void stream.closed.then((cause) => {
-      if (cause === 'local' || (this.stream && this.stream !== stream)) return;
-      this.stream = undefined;
-      if (performance.now() - opened > REOPEN_MS.most) this.reopenMs = REOPEN_MS.first;
-      this.reopenLater();
-    });
-    return stream;
+    await stream.closed;
+    if (this.stream !== stream) return;
+    this.stream = undefined;
+    if (performance.now() - opened > REOPEN_MS.most) this.reopenMs = REOPEN_MS.first;
+    this.reopenLater();
   }
 
   private reopenLater(): void {

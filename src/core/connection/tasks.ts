@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import { HostError } from '../base/errors';
 import { isObject, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
-import { outcomeUnknown, RpcError, SessionExpired } from './errors';
+import { OutcomeUnknown, RpcError, SessionExpired } from './errors';
 import type { Exchange } from './exchange';
 
 const POLL_MS = { least: 20, usual: 1000, most: 30_000 };
@@ -21,7 +21,7 @@ export async function followTask(exchange: Exchange, answer: JsonObject): Promis
       session.tell('tasks/cancel', { taskId: task.taskId });
     // The tool has been called, so nothing may suggest that it was not, or lead to a second call.
     const unreachable = error instanceof SessionExpired || (error instanceof HostError && error.code === 'unavailable');
-    throw unreachable ? outcomeUnknown(error.message, error.diagnosis) : error;
+    throw unreachable ? new OutcomeUnknown(error.message, error.diagnosis) : error;
   } finally {
     over.abort();
   }

@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { test } from 'node:test';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { HostError } from '../../../src/core/base/errors';
@@ -122,14 +121,14 @@ const BEHAVIOURS = {
 
   async 'closes the form when its call is cancelled'({ run, user }) {
     const stop = new AbortController();
-    let closed;
+    const signals = [];
     user.elicit = (_, { signal }) => {
-      closed = once(signal, 'abort');
+      signals.push(signal);
       stop.abort();
-      return closed.then(() => ({ action: 'cancel' }));
+      return new Promise(() => {});
     };
     await failure(run([{ ask: FORM }], { signal: stop.signal }), 'cancelled');
-    await closed;
+    assert.ok(signals[0].aborted);
   },
 
   async "tells of the user's refusal"({ run, user, era }) {

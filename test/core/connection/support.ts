@@ -45,12 +45,12 @@ export function hearing() {
 
 /** Connects to a configurable server that has the tool `run`. */
 export async function serve(t, config = {}, { launch, ...options } = {}) {
-  let opened;
+  const opened = [];
   // Ahead of the server's own clean-up, which removes the files that it writes to.
-  t.after(() => opened?.connection.close());
+  t.after(() => opened[0]?.connection.close());
   const server = await configurable(t, { tools: [RUN], ...config });
-  opened = await open(t, { ...server.entry, ...launch }, options);
-  return { server, ...opened };
+  opened.push(await open(t, { ...server.entry, ...launch }, options));
+  return { server, ...opened[0] };
 }
 
 export function eliciting(elicit) {

@@ -1,7 +1,7 @@
 import { HostError, messageOf } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
-import { outcomeUnknown } from '../errors';
+import { OutcomeUnknown } from '../errors';
 
 const CERTIFICATE = /CERT|SELF_SIGNED|UNABLE_TO_(GET|VERIFY)/;
 const NEVER_CONNECTED = /^(EHOSTUNREACH|ENETUNREACH|EADDRNOTAVAIL|UND_ERR_CONNECT_TIMEOUT|UND_ERR_INVALID_ARG)$/;
@@ -43,7 +43,7 @@ export function networkFailure(error: unknown, url: URL, target: string): HostEr
       t('Check the URL, the network and the "http.proxy" setting.'),
     );
   }
-  return outcomeUnknown(t('The connection to {0} broke: {1}.', url.host, detail), { target });
+  return new OutcomeUnknown(t('The connection to {0} broke: {1}.', url.host, detail), { target });
 }
 
 function rootCause(error: unknown): unknown {
@@ -73,6 +73,8 @@ export function statusFailure(response: Response, body: string, target: string):
       target,
     });
   }
+  // A gateway may have passed the request on before it gave up.
+  if (status === 502 || status === 504) return new OutcomeUnknown(message, { target });
   const nextStep =
     status === 404 || status === 405
       ? t('Check the path in the URL. It often ends in /mcp or /sse.')

@@ -16,7 +16,6 @@ import type { Disposable } from '../../base/emitter';
 import { HostError, type Diagnosis } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { HttpLaunch } from '../../config/types';
-import type { Calls } from '../calls';
 import type { Channel, ChannelEvents } from '../channel';
 import { SessionExpired, toHostError } from '../errors';
 import { messageTooLarge } from '../limits';
@@ -40,12 +39,11 @@ export async function openHttp(
   kind: 'http' | 'sse',
   launch: HttpLaunch,
   options: ConnectOptions,
-  calls: Calls,
   events: ChannelEvents,
   signal: AbortSignal,
 ): Promise<Channel> {
   const endpoint = endpointOf(launch);
-  const channel = new HttpChannel(kind, endpoint, serverFetch(endpoint, options.authorize, calls), events);
+  const channel = new HttpChannel(kind, endpoint, serverFetch(endpoint, options.authorize), events);
   await channel.start(signal);
   return channel;
 }

@@ -2,7 +2,7 @@ import { MAX_MESSAGE_BYTES } from '../limits';
 
 const NEWLINE = 10;
 /** How much is kept from each end of an oversized frame, to tell which request it answers. */
-const EDGE_BYTES = 256;
+export const EDGE_BYTES = 256;
 
 export interface FrameEvents {
   frame(text: string): void;

@@ -1,9 +1,10 @@
 import type { RequestId } from '@modelcontextprotocol/client';
+import { isObject } from '../../base/json';
+import { t } from '../../base/l10n';
 import type { ChannelEvents } from '../channel';
 import { unreadableAnswer } from '../errors';
 import { messageTooLarge } from '../limits';
-import { t } from '../../base/l10n';
-import { FrameReader } from './frames';
+import { EDGE_BYTES, FrameReader } from './frames';
 
 /** How a JSON-RPC message begins, whatever the order of its members. */
 const MESSAGE_START = /\{\s*"(?:jsonrpc|id|result|error|method|params)"\s*:/g;
@@ -27,7 +28,7 @@ export function messageReader(framing: 'lines' | 'headers', events: MessageEvent
       else events.message(value);
     },
     oversized: (head, tail) => {
-      if (/"(method|params)"\s*:/.test(head.split('"result"')[0] ?? '') || !head.includes('{')) {
+      if (isRequest(head) || !head.includes('{')) {
         events.noise(messageTooLarge().message);
       } else {
         events.unreadable(answeredId(head, tail), messageTooLarge());
@@ -44,6 +45,7 @@ function salvage(line: string, events: MessageEvents): void {
   const starts = new RegExp(MESSAGE_START);
   let read = 0;
   let falseStarts = 0;
+  let found = false;
   for (let start; falseStarts < MAX_FALSE_STARTS && (start = starts.exec(line)?.index) !== undefined;) {
     const end = endOfObject(line, start);
     const value = parse(line.slice(start, end));
@@ -53,15 +55,22 @@ function salvage(line: string, events: MessageEvents): void {
     }
     noise(line.slice(read, start));
     events.message(value);
+    found ||= isObject(value) && 'jsonrpc' in value;
     read = starts.lastIndex = end;
   }
-  const rest = line.slice(read);
-  noise(rest);
-  // Without this, the call that a broken answer was meant for would wait out its whole timeout.
-  const [head, tail] = [line.slice(0, 256), line.slice(-256)];
-  const isAnswer = /^\s*\{/.test(head) && (head + tail).includes('"jsonrpc"') && !head.includes('"method"');
-  const id = falseStarts > 0 && isAnswer ? answeredId(head, tail) : undefined;
+  noise(line.slice(read));
+  if (falseStarts > 0 && !found) reportBrokenAnswer(line.slice(0, EDGE_BYTES), line.slice(-EDGE_BYTES), events);
+}
+
+/** Without this, the call that a broken answer was meant for would wait out its whole timeout. */
+function reportBrokenAnswer(head: string, tail: string, events: MessageEvents): void {
+  const isAnswer = /^\s*\{/.test(head) && (head + tail).includes('"jsonrpc"') && !isRequest(head);
+  const id = isAnswer ? answeredId(head, tail) : undefined;
   if (id !== undefined) events.unreadable(id, unreadableAnswer(t('It is not valid JSON on one line.')));
+}
+
+function isRequest(head: string): boolean {
+  return /"(method|params)"\s*:/.test(head.split(/"(?:result|error)"/)[0] ?? '');
 }
 
 function endOfObject(text: string, start: number): number {
