@@ -34,6 +34,11 @@ export function toolAlias(server: string, tool: string): string {
   return prefix + (slug(slug(tool).slice(prefix.length - MAX_NAME)) || 'tool');
 }
 
+/** Quick to say no, because it runs over every tool. */
+export function isAliasOf(name: string, server: string, tool: string): boolean {
+  return name.length <= MAX_NAME && (name.endsWith(tool) || name.includes('__')) && name === toolAlias(server, tool);
+}
+
 /** A property name that every provider accepts. */
 export function propertyAlias(name: string): string {
   return /^[a-zA-Z0-9_.-]{1,64}$/.test(name) ? name : `${slug(name).slice(0, 40) || 'field'}_${shortHash(name)}`;

@@ -1,7 +1,7 @@
 import type { Tool } from '@modelcontextprotocol/client';
 import type { Gate } from '../gate/types';
 import type { Server, Servers } from '../servers/types';
-import { toolAlias } from './aliases';
+import { isAliasOf } from './aliases';
 import type { SearchIndex } from './search-index';
 
 export interface ServerTool {
@@ -41,7 +41,7 @@ export class Inventory {
     const likely = this.servers.all().toSorted((a, b) => +alias.startsWith(b.name) - +alias.startsWith(a.name));
     for (const server of likely) {
       for (const tool of server.enabledTools.values()) {
-        if (toolAlias(server.name, tool.name) === alias) return { server: server.name, tool };
+        if (isAliasOf(alias, server.name, tool.name)) return { server: server.name, tool };
       }
     }
     return undefined;

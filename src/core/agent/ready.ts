@@ -4,8 +4,7 @@ const FIRST_CATALOG_MS = 3000;
 
 /** The wait counts from the start itself, so a hung start holds up one request at most. */
 function waitLeft({ state, catalog }: Server): number {
-  if (catalog || state.kind !== 'starting') return 0;
-  return (state as { since?: number }).since! + FIRST_CATALOG_MS - Date.now() || 0;
+  return !catalog && state.kind === 'starting' ? state.since + FIRST_CATALOG_MS - Date.now() : 0;
 }
 
 /** Gives servers that are starting for the first time a moment to list their tools. It never rejects. */

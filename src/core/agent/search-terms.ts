@@ -6,6 +6,7 @@ const ASCII_WORDS = /[a-zA-Z0-9]+/g;
 const ANY_WORDS = new RegExp(`(?:(?=[\\p{L}\\p{M}])[${UNSPACED}])+|(?:(?![${UNSPACED}])[\\p{L}\\p{M}\\p{N}])+`, 'gu');
 const STARTS_UNSPACED = new RegExp(`^[${UNSPACED}]`, 'u');
 const WORD_PARTS = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{M}]+|\p{N}+/gu;
+const MAX_WORD_LENGTH = 64;
 const MAX_REMEMBERED_WORDS = 100_000;
 
 /** Turns text into search terms: stems for spaced scripts, overlapping pairs for Chinese and Japanese. */
@@ -13,20 +14,23 @@ export class Analyzer {
   private readonly stopWords = new Set(eng);
   private readonly known = new Map<string, string[]>();
 
-  forEachTerm(text: string, visit: (term: string) => void): void {
+  terms(text: string): string[] {
     const isAscii = Buffer.byteLength(text) === text.length;
+    const all: string[] = [];
     for (const word of (isAscii ? text.match(ASCII_WORDS) : text.normalize('NFKC').match(ANY_WORDS)) ?? []) {
       let terms = this.known.get(word);
       if (!terms) {
         if (this.known.size >= MAX_REMEMBERED_WORDS) this.known.clear();
         this.known.set(word, (terms = STARTS_UNSPACED.test(word) ? characterTerms(word) : this.wordTerms(word)));
       }
-      for (const term of terms) visit(term);
+      for (const term of terms) all.push(term);
     }
+    return all;
   }
 
   /** `GitHub` is kept whole as well as split, so that `github` and `hub` both find it. */
   private wordTerms(word: string): string[] {
+    if (word.length > MAX_WORD_LENGTH) return [];
     const parts = word.match(WORD_PARTS) ?? [];
     return (parts.length > 1 ? [word, ...parts] : [word])
       .map((part) =>
