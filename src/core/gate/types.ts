@@ -31,10 +31,22 @@ export type Outcome<Result> = {
 
 export type OutcomeStatus = Outcome<unknown>['status'];
 
+export type RequestKind = 'tool' | 'read' | 'sampling';
+
+export interface Decision {
+  allowed: boolean;
+  /** `listing` allows a read of what the server listed. `host` refuses what cannot run, and asks nobody. */
+  by: 'user' | 'rule' | 'grant' | 'listing' | 'host';
+  /** The rule that decided, or that demanded the question. */
+  rule?: string;
+  /** Of the grant that was used, or that the user gave. */
+  scope?: Grant['scope'];
+}
+
 export interface Grant {
   id: string;
   server: string;
-  kind: 'tool' | 'read' | 'sampling';
+  kind: RequestKind;
   subject: string;
   scope: 'chat' | 'workspace';
   /** The launch or the definition has changed since, so it allows nothing. */
@@ -60,6 +72,10 @@ export interface DefinitionChanges {
   unreviewed(server: string): readonly DefinitionChange[];
   /** Those that no chat answer has mentioned. Each is returned once. */
   takeUnannounced(): DefinitionChange[];
+  /** One that has changed again since it was shown stays unreviewed. */
+  markReviewed(shown: readonly DefinitionChange[]): void;
+  /** Catalogs are compared in the background. This waits for those that have arrived. */
+  settled(): Promise<void>;
   readonly onDidChange: Event<void>;
 }
 
