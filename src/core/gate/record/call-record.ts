@@ -104,11 +104,15 @@ export class CallRecord {
     return entries;
   }
 
-  async find(id: string): Promise<RecordEntry | undefined> {
+  /** With its whole arguments and result. */
+  async get(id: string): Promise<RecordEntry> {
     for await (const entry of entriesOf(this.journal.holding(`"id":${JSON.stringify(id)}`))) {
-      if (entry.id === id) return entry;
+      if (entry.id === id) return this.whole(entry);
     }
-    return undefined;
+    throw new HostError(
+      'invalid',
+      t('This call is no longer in the record. It was cleared, or gave way to newer ones.'),
+    );
   }
 
   /** Adds large arguments and results. `argsInFile` or `resultInFile` stays set where the file is no longer kept. */

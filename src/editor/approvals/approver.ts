@@ -1,0 +1,97 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import * as vscode from 'vscode';
+import { t } from '../../core/base/l10n';
+import { canonicalJson } from '../../core/base/json';
+import type { Queue } from '../../core/base/queue';
+import type { Answer, Approver, Question } from '../../core/gate/approver';
+import { showError } from '../commands/register';
+import { runStep } from '../dialogs/step';
+import type { Reports } from '../files/reports';
+import { readArguments } from './argument-language';
+import { ArgumentsEditor } from './arguments-editor';
+import { showDifference } from './difference';
+import { type Action, questionPage, type Row } from './question-page';
+
+/** The second half of a double click must not land on the next question. */
+const PAUSE_BETWEEN_QUESTIONS_MS = 350;
+
+export class QuickPickApprover implements Approver, vscode.Disposable {
+  readonly argumentsEditor = new ArgumentsEditor();
+  private pause: Promise<void> = Promise.resolve();
+
+  constructor(private readonly ports: { dialogs: Queue; reports: Reports }) {}
+
+  approve(question: Question, signal: AbortSignal): Promise<Answer> {
+    return this.ports.dialogs.run(async () => {
+      await this.pause;
+      try {
+        return await this.converse(question, signal);
+      } finally {
+        this.pause = delay(PAUSE_BETWEEN_QUESTIONS_MS);
+      }
+    }, signal);
+  }
+
+  dispose(): void {
+    this.argumentsEditor.dispose();
+  }
+
+  private async converse(original: Question, signal: AbortSignal): Promise<Answer> {
+    for (let question = original; ;) {
+      const edited = question !== original && canonicalJson(question.args) !== canonicalJson(original.args);
+      const action = await choose(question, edited, signal);
+      if (action === 'review') question = await this.review(question, signal);
+      else if (action === 'diff') await this.showDifference(question);
+      else if (action !== 'typed') return { choice: action, args: edited ? question.args : undefined };
+    }
+  }
+
+  /** Submitting and closing both lead back to the question, which then shows what would be sent. */
+  private async review(question: Question, signal: AbortSignal): Promise<Question> {
+    const submitted = new AbortController();
+    let revised: Question | undefined;
+    const { closed } = await this.argumentsEditor.open({
+      name: `${question.server} ${question.subject}`,
+      text: `${JSON.stringify(question.args, null, 2)}\n`,
+      schema: question.schema,
+      action: t('Continue with These Arguments'),
+      submit(args) {
+        revised = question.revise(args);
+        submitted.abort();
+      },
+      signal: AbortSignal.any([signal, submitted.signal]),
+    });
+    const saved = await closed;
+    try {
+      return revised ?? (signal.aborted ? question : question.revise(readArguments(saved)));
+    } catch (error) {
+      showError(error);
+      return question;
+    }
+  }
+
+  private async showDifference({ server, subject, difference }: Question): Promise<void> {
+    if (!difference) return;
+    await showDifference(this.ports.reports, `${server} / ${subject}`, difference);
+    difference.markReviewed();
+  }
+}
+
+/**
+ * Typed letters move the focus to a row that has them, which the user never chose. An Enter after them gives `typed`,
+ * and the caller shows a new quick-pick, so that keys still on their way to this one reach nothing.
+ */
+async function choose(question: Question, edited: boolean, signal: AbortSignal): Promise<Action | 'typed'> {
+  const { title, prompt, rows } = questionPage(question, edited);
+  const pick = vscode.window.createQuickPick<Row>();
+  pick.prompt = prompt;
+  pick.placeholder = t('Choose with the arrow keys. Escape denies.');
+  pick.items = rows.map((row) => ({ ...row, alwaysShow: true }));
+  const result = await runStep<Action | 'typed'>(pick, { title, signal }, (finish) => {
+    pick.onDidAccept(() => {
+      const action = pick.value ? 'typed' : pick.selectedItems[0]?.action;
+      if (action) finish(action);
+    });
+  });
+  return typeof result === 'object' ? result.value : 'deny';
+}

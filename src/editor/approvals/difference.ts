@@ -1,0 +1,31 @@
+import * as vscode from 'vscode';
+import { t } from '../../core/base/l10n';
+import type { DefinitionChanges } from '../../core/gate/types';
+import type { Reports } from '../files/reports';
+import { plainLabel } from '../text';
+
+export function showDifference(
+  reports: Reports,
+  name: string,
+  texts: { before: string; after: string },
+): Promise<void> {
+  return reports.showDiff(t('{0}: before ↔ now', plainLabel(name, 80)), 'definition.txt', texts.before, texts.after);
+}
+
+/** One tool's change, or all of a server's in one diff. */
+export async function showDefinitionChange(
+  { changes, reports }: { changes: DefinitionChanges; reports: Reports },
+  server: string,
+  tool: string | undefined,
+): Promise<void> {
+  const shown = changes.unreviewed(server).filter((change) => tool === undefined || change.tool === tool);
+  const name = tool === undefined ? server : `${server} / ${tool}`;
+  if (shown.length === 0) {
+    void vscode.window.showInformationMessage(t('{0} has no changes that you have not seen.', plainLabel(name)));
+    return;
+  }
+  const side = (which: 'before' | 'after'): string =>
+    shown.map((change) => `=== ${change.tool ?? t('Server instructions')} ===\n${change[which]}`).join('\n\n');
+  await showDifference(reports, name, { before: side('before'), after: side('after') });
+  changes.markReviewed(shown);
+}
