@@ -30,8 +30,7 @@ export class LiveCatalog {
     previous: Catalog | undefined,
     private readonly observer: Observer,
   ) {
-    const info = unlessSame(connection.info, previous?.info);
-    this.current = { info, tools: [], prompts: [], resources: [], templates: [], notes: [] };
+    this.current = { info: connection.info, tools: [], prompts: [], resources: [], templates: [], notes: [] };
     this.track(this.list(LIST_NAMES, previous));
   }
 
@@ -67,6 +66,7 @@ export class LiveCatalog {
     const next: Catalog = {
       ...this.current,
       ...Object.fromEntries(results.map(({ name, items }) => [name, unlessSame(items, before?.[name])])),
+      info: unlessSame(this.connection.info, before?.info),
       notes: unlessSame(notes, before?.notes),
     };
     const isSame = before && (['info', 'notes', ...LIST_NAMES] as const).every((part) => next[part] === before[part]);

@@ -3,7 +3,7 @@ import type { LaunchPlan } from '../config/types';
 
 const BACKOFF_MS = [0, 500, 1000, 2000];
 const STABLE_AFTER_MS = 60_000;
-const QUICK_FAILURE_MS = 1000;
+const QUICK_FAILURE_MS = 2000;
 
 /** Counts crashes in a row. A server that answers a request, or stays up for a minute, starts from nothing again. */
 export class RestartPolicy {

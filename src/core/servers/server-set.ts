@@ -3,6 +3,7 @@ import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
 import type { LaunchPlan, ServerEntry, Surroundings } from '../config/types';
+import { Watchdog } from '../connection/stdio/watchdog';
 import { CatalogCache } from './catalog-cache';
 import { LaunchConsent } from './launch-consent';
 import { define, difference, type Definition } from './reconcile';
@@ -26,6 +27,7 @@ export class ServerSet implements Servers {
       ...options,
       cache: new CatalogCache(options.cacheDirectory, options.redactor),
       consent: new LaunchConsent(options.workspaceState),
+      watchdog: new Watchdog(),
       changed: (change) => this.changes.fire(change),
     };
   }

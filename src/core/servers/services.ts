@@ -2,6 +2,7 @@ import type { Redactor } from '../base/redactor';
 import type { SecretStore, StateStore } from '../base/stores';
 import type { LaunchPlan, ServerEntry } from '../config/types';
 import type { Browser } from '../connection/oauth/browser';
+import type { Watchdog } from '../connection/stdio/watchdog';
 import type { RequestHandlers } from '../connection/types';
 import type { CatalogCache } from './catalog-cache';
 import type { LaunchConsent } from './launch-consent';
@@ -22,5 +23,6 @@ export interface ServerSetOptions {
 export interface Services extends ServerSetOptions {
   cache: CatalogCache;
   consent: LaunchConsent;
+  watchdog: Watchdog;
   changed(change: ServerChange): void;
 }

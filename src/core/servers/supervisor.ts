@@ -140,14 +140,16 @@ export class Supervisor implements Server {
   }
 
   async signIn(): Promise<void> {
+    this.admittedPlan();
+    const { login } = this;
+    if (!login) throw new HostError('invalid', t('"{0}" is a local server, and has no sign-in.', this.name));
     // The server's refusal says where to sign in and for what.
     if (this.state.kind !== 'needsSignIn') {
       await this.start().catch((error: unknown) => {
-        if (!(error instanceof HostError && error.code === 'needsSignIn')) throw error;
+        if (!login.knowsLaunch) throw error;
       });
     }
-    if (!this.login) throw new HostError('invalid', t('"{0}" is a local server, and has no sign-in.', this.name));
-    await this.login.signIn().catch((cause: unknown) => {
+    await login.signIn().catch((cause: unknown) => {
       const error = maskError(cause, this.services.redactor);
       this.log.failure(error);
       throw error;
@@ -224,6 +226,7 @@ export class Supervisor implements Server {
         return {
           launch,
           clientVersion: services.clientVersion,
+          watchdog: services.watchdog,
           knownEra: catalog?.info.era,
           timeoutMs: () => this.entry.policy.timeoutMs,
           handlers: services.requestHandlers(this),

@@ -15,7 +15,7 @@ export class Login {
   private readonly store: CredentialStore;
   /** Reads, refreshes and sign-outs take turns, so that none undoes another. */
   private readonly turns = new Queue();
-  private latest?: Authorizer;
+  private latest?: Authorizer | 'ownHeader';
   private signingIn?: AbortController;
 
   constructor(
@@ -32,12 +32,20 @@ export class Login {
   }
 
   get needsMoreScope(): boolean {
-    return this.latest?.challenge.isStepUp ?? false;
+    return typeof this.latest === 'object' && this.latest.challenge.isStepUp === true;
+  }
+
+  /** Whether a start has got far enough to tell the server's real URL. */
+  get knowsLaunch(): boolean {
+    return this.latest !== undefined;
   }
 
   /** Nothing when the entry brings an `Authorization` header of its own. */
   async authorizer(launch: HttpLaunch): Promise<((fetch: FetchLike) => FetchLike) | undefined> {
-    if (endpointOf(launch).headers.has('authorization')) return undefined;
+    if (endpointOf(launch).headers.has('authorization')) {
+      this.latest = 'ownHeader';
+      return undefined;
+    }
     const [{ Authorizer }] = await Promise.all([import('./authorizer'), this.load()]);
     const authorizer = (this.latest = new Authorizer(this.owner.name, launch, this.store, this.turns));
     return (fetch) => authorizer.wrap(fetch);
@@ -45,7 +53,7 @@ export class Login {
 
   /** Replaces a sign-in that is still waiting, since its tab may have been closed. */
   async signIn(): Promise<void> {
-    if (!this.latest) {
+    if (typeof this.latest !== 'object') {
       throw new HostError('invalid', t('"{0}" sends the Authorization header of its settings.', this.owner.name), {
         nextStep: t('Remove that header to sign in.'),
       });

@@ -6,7 +6,8 @@ import type { OAuthSettings } from '../../config/types';
 import type { Credentials } from './credential-store';
 import { oauthFetch } from './oauth-fetch';
 
-const PASSING_ERRORS = new Set(['server_error', 'temporarily_unavailable', 'too_many_requests', 'slow_down']);
+// Those of RFC 6749, and what some issuers say in their place.
+const FINAL_ERROR = /^(invalid_|unauthorized|unsupported_grant_type|access_denied|bad_refresh_token|expired_token)/;
 
 /** `undefined` when the issuer refuses for good. A failure that may pass is thrown, and signs nobody out. */
 export async function refresh(
@@ -27,7 +28,7 @@ export async function refresh(
     });
     return { ...credentials, ...fromTokens(tokens, credentials.scope) };
   } catch (error) {
-    if (error instanceof OAuthError && !PASSING_ERRORS.has(error.code)) return undefined;
+    if (error instanceof OAuthError && FINAL_ERROR.test(error.code)) return undefined;
     throw new HostError('unavailable', t('The sign-in could not be renewed: {0}', oneLine(messageOf(error))), {
       nextStep: t('Try again in a moment. You are still signed in.'),
     });
