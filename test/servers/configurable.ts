@@ -7,10 +7,8 @@ import { fixture, scratchFolder } from '../support/host';
 
 /** Sets up `configurable.mjs`. `entry` is its settings entry. An HTTP server is started here, and ends with the test. */
 export async function configurable(t, config = {}) {
-  let child;
-  const stop = async () => {
-    if (child?.kill('SIGKILL')) await once(child, 'exit');
-  };
+  const running = { stop: async () => {} };
+  const stop = () => running.stop();
   t.after(stop);
   const folder = scratchFolder(t);
   const file = join(folder, 'server.json');
@@ -23,9 +21,8 @@ export async function configurable(t, config = {}) {
   };
   change({});
   const launch = fixture('configurable.mjs', file);
-  const listen = async () => {
-    child = spawn(launch.command, launch.args, { stdio: ['pipe', 'pipe', 'inherit'] });
-    const [url] = await once(createInterface({ input: child.stdout }), 'line');
+  const start = async () => {
+    const { url } = Object.assign(running, await listen(t, launch));
     change({ port: Number(new URL(url).port) });
     return url;
   };
@@ -35,15 +32,26 @@ export async function configurable(t, config = {}) {
       .slice(0, -1)
       .map((line) => JSON.parse(line));
   return {
-    entry: (config.transport ?? 'stdio') === 'stdio' ? launch : { url: await listen() },
+    entry: (config.transport ?? 'stdio') === 'stdio' ? launch : { url: await start() },
     folder,
     change,
     records,
     received: (method) => records().filter((entry) => entry.method === method),
     pids: () => records().flatMap((entry) => entry.started ?? []),
     stop,
-    restart: () => stop().then(listen),
+    restart: () => stop().then(start),
   };
+}
+
+/** Starts a server that prints its URL, and ends it with the test. */
+export async function listen(t, { command, args, env = {} }) {
+  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const stop = async () => {
+    if (child.kill('SIGKILL')) await once(child, 'exit');
+  };
+  t.after(stop);
+  const [url] = await once(createInterface({ input: child.stdout }), 'line');
+  return { url, stop };
 }
 
 /** A process that has ended but has not been collected by its parent counts as gone. */
