@@ -1,11 +1,10 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { t } from '../../core/base/l10n';
 import type { FormAnswer } from '../../core/requests/types';
-import { showError } from '../commands/register';
 import { plainLabel } from '../text';
-import { runStep } from './step';
+import { deliberatePick, type ActionRow } from './deliberate-pick';
 
-interface Page {
+interface RequestPage {
   title: string;
   /** Shown in full above the choices, up to `TEXT_LIMIT`. */
   text: string;
@@ -17,32 +16,23 @@ interface Page {
 
 const TEXT_LIMIT = 1200;
 
-/** The first page of a server's request. It may catch keys meant for the editor, so no typing and no Enter answers it. */
-export async function askUnbidden(page: Page): Promise<FormAnswer['action']> {
-  const pick = vscode.window.createQuickPick<vscode.QuickPickItem & { action?: 'accept' | 'decline' | 'read' }>();
-  const shortened = page.text.length > TEXT_LIMIT;
-  pick.prompt = plainLabel(page.text, TEXT_LIMIT);
-  pick.placeholder = t('Choose with the arrow keys. Escape cancels.');
-  const items: typeof pick.items = [
+/** The first page of a server's request: who asks for what, and whether to go on. */
+export async function askUnbidden(page: RequestPage): Promise<FormAnswer['action']> {
+  const { title, text, signal } = page;
+  const rows: ActionRow<'accept' | 'decline' | 'read'>[] = [
     { label: `$(info) ${plainLabel(page.summary ?? t('Nothing is sent until you answer.'))}` },
     { ...page.proceed, action: 'accept' },
     { label: `$(close) ${t('Decline')}`, action: 'decline' },
     {
       label: `$(book) ${t('Read the Whole Request')}`,
-      description: shortened ? t('The text above is shortened') : undefined,
+      description: text.length > TEXT_LIMIT ? t('The text above is shortened') : undefined,
       action: 'read',
     },
   ];
-  pick.items = items.map((item) => ({ ...item, alwaysShow: true }));
-
-  const result = await runStep<'accept' | 'decline'>(pick, page, (finish) => {
-    pick.onDidAccept(() => {
-      // Typed letters move the focus to a row that has them, which the user never chose.
-      const action = pick.value ? undefined : pick.selectedItems[0]?.action;
-      pick.value = '';
-      if (action === 'read') page.read().catch(showError);
-      else if (action) finish(action);
-    });
-  });
-  return typeof result === 'object' ? result.value : 'cancel';
+  const placeholder = t('Choose with the arrow keys. Escape cancels.');
+  for (;;) {
+    const action = await deliberatePick({ title, prompt: plainLabel(text, TEXT_LIMIT), placeholder, rows, signal });
+    if (action !== 'read') return action ?? 'cancel';
+    await page.read();
+  }
 }
