@@ -1,0 +1,46 @@
+import { t } from '../../core/base/l10n';
+import type { Server } from '../../core/servers/types';
+import { awaitingConsent } from '../launch-consent';
+import { countsOf, errorOf, evidenceOf, lookOf } from '../server-state';
+import type { Answer } from './answer';
+
+function writeState(answer: Answer, server: Server, withEvidence: boolean): void {
+  const { label, icon } = lookOf(server.state);
+  const error = errorOf(server);
+  const details = error ? [error.message, error.diagnosis.nextStep] : [countsOf(server)];
+  const lines = details.flatMap((text) => (text ? [answer.plain(text, 1000)] : []));
+  // An answer is written once, so a spinner in it would turn for ever.
+  answer.line(icon.replace('~spin', ''), [`**${answer.plain(server.name)}** · ${label}`, ...lines].join('  \n'));
+  const evidence = evidenceOf(server);
+  if (evidence && ((withEvidence && error) || server.state.kind === 'needsConsent')) answer.code(evidence);
+  if (server.state.kind === 'needsSignIn') answer.button(t('Sign In'), 'mcpHost.signIn', { server });
+}
+
+function offerRemedies(answer: Answer, servers: readonly Server[]): void {
+  const waiting = awaitingConsent(servers);
+  if (waiting.length > 0) {
+    answer.button(t('Start Servers'), 'mcpHost.approveServers', waiting);
+    answer.button(t('Review…'), 'mcpHost.reviewServers', waiting);
+  }
+  if (servers.some(({ state }) => state.kind === 'untrusted'))
+    answer.button(t('Manage Workspace Trust'), 'workbench.trust.manage');
+  if (servers.length === 0) {
+    answer.line('info', t('There are no servers yet.'));
+    answer.button(t('Start the Tour'), 'mcpHost.startTour');
+    answer.button(t('Add a Server'), 'mcpHost.addServer');
+  }
+}
+
+export function writeServers(answer: Answer, servers: readonly Server[]): void {
+  for (const server of servers) writeState(answer, server, true);
+  offerRemedies(answer, servers);
+}
+
+/** Names the servers that this answer has to do without. */
+export function writeUnavailable(answer: Answer, servers: readonly Server[]): void {
+  for (const server of servers) {
+    const isLate = server.state.kind === 'starting' && !server.catalog;
+    if (isLate || lookOf(server.state).needsAttention) writeState(answer, server, false);
+  }
+  offerRemedies(answer, servers);
+}
