@@ -1,0 +1,3 @@
+import { buildVsix } from './vsix.mjs';
+
+await buildVsix();
