@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { fingerprint, isObject } from '../base/json';
 import { Queue } from '../base/queue';
 import type { Redactor } from '../base/redactor';
+import { jsonSlices } from './json-slices';
 import type { Catalog } from './types';
 
 const VERSION = 1;
@@ -61,9 +62,18 @@ export class CatalogCache {
     await mkdir(this.directory, { recursive: true, mode: 0o700 });
     // Another window may be reading the file.
     const draft = `${path}.${randomUUID()}`;
-    await writeFile(draft, JSON.stringify(this.redactor.json(catalog)), { mode: 0o600 });
+    await writeFile(draft, this.serialise(catalog), { mode: 0o600 });
     await rename(draft, path);
     if (!this.pruned) await this.prune();
+  }
+
+  private *serialise({ info, ...lists }: Catalog): Generator<string> {
+    yield `{"info":${JSON.stringify(this.redactor.json(info))}`;
+    for (const [name, items] of Object.entries(lists)) {
+      yield `,"${name}":`;
+      yield* jsonSlices(items, (slice) => this.redactor.json(slice));
+    }
+    yield '}';
   }
 
   private async prune(): Promise<void> {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostError } from '../base/errors';
 import { t } from '../base/l10n';
 import type { Connection, ListName, ListNote } from '../connection/types';
+import { haveSameJson } from './json-slices';
 import type { Catalog } from './types';
 
 const LIST_NAMES = ['tools', 'prompts', 'resources', 'templates'] as const;
@@ -58,16 +59,21 @@ export class LiveCatalog {
   }
 
   private async list(names: readonly ListName[], before: Catalog | undefined): Promise<void> {
-    const results = await Promise.all(names.map(async (name) => ({ name, ...(await this.listOne(name)) })));
+    const results = await Promise.all(
+      names.map(async (name) => {
+        const { items, notes } = await this.listOne(name);
+        return { name, notes, items: await unlessSame(items, before?.[name]) };
+      }),
+    );
     const notes = LIST_NAMES.flatMap(
       (list) =>
         results.find(({ name }) => name === list)?.notes ?? this.current.notes.filter((note) => note.list === list),
     );
     const next: Catalog = {
       ...this.current,
-      ...Object.fromEntries(results.map(({ name, items }) => [name, unlessSame(items, before?.[name])])),
-      info: unlessSame(this.connection.info, before?.info),
-      notes: unlessSame(notes, before?.notes),
+      ...Object.fromEntries(results.map(({ name, items }) => [name, items])),
+      info: await unlessSame(this.connection.info, before?.info),
+      notes: await unlessSame(notes, before?.notes),
     };
     const isSame = before && (['info', 'notes', ...LIST_NAMES] as const).every((part) => next[part] === before[part]);
     this.current = isSame ? before : next;
@@ -88,9 +94,6 @@ export class LiveCatalog {
   }
 }
 
-function unlessSame<T>(next: T, before: T | undefined): T {
-  if (before === undefined || (Array.isArray(next) && Array.isArray(before) && next.length !== before.length)) {
-    return next;
-  }
-  return JSON.stringify(next) === JSON.stringify(before) ? before : next;
+async function unlessSame<T>(next: T, before: T | undefined): Promise<T> {
+  return before !== undefined && (await haveSameJson([next].flat(), [before].flat())) ? before : next;
 }

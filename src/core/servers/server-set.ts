@@ -1,6 +1,7 @@
 import { Emitter } from '../base/emitter';
 import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
+import { Queue } from '../base/queue';
 import { oneLine } from '../base/text';
 import type { LaunchPlan, ServerEntry, Surroundings } from '../config/types';
 import { Watchdog } from '../connection/stdio/watchdog';
@@ -28,6 +29,7 @@ export class ServerSet implements Servers {
       cache: new CatalogCache(options.cacheDirectory, options.redactor),
       consent: new LaunchConsent(options.workspaceState),
       watchdog: new Watchdog(),
+      launches: new Queue(),
       changed: (change) => this.changes.fire(change),
     };
   }

@@ -1,3 +1,4 @@
+import type { Queue } from '../base/queue';
 import type { Redactor } from '../base/redactor';
 import type { SecretStore, StateStore } from '../base/stores';
 import type { LaunchPlan, ServerEntry } from '../config/types';
@@ -24,5 +25,7 @@ export interface Services extends ServerSetOptions {
   cache: CatalogCache;
   consent: LaunchConsent;
   watchdog: Watchdog;
+  /** Spawning blocks, so each launch takes a turn of the event loop to itself. */
+  launches: Queue;
   changed(change: ServerChange): void;
 }

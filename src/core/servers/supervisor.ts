@@ -1,4 +1,5 @@
 import type { CompleteRequestParams, GetPromptResult, ReadResourceResult, Tool } from '@modelcontextprotocol/client';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { cancelledError, untilAborted } from '../base/abort';
 import type { Disposable } from '../base/emitter';
@@ -222,6 +223,7 @@ export class Supervisor implements Server {
       prepare: async () => {
         const { launch, sensitive } = plan.complete(await services.secretValues(this.entry, plan));
         for (const value of sensitive) services.redactor.add(value);
+        await services.launches.run(() => nextTurn());
         this.trace.forgetUnanswered();
         return {
           launch,

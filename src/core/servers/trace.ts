@@ -34,7 +34,7 @@ export class Trace extends BoundedLog {
     const label = this.excerpt(request?.method ?? method ?? '?');
     const number = this.excerpt(id);
     const body = this.excerpt(message.params ?? message.result ?? message.error);
-    this.keep(direction, 'error' in message, { label, number, body }, request && now - request.at);
+    this.keep(direction, 'error' in message, [label, number, body], request && now - request.at);
   }
 
   /** A new connection numbers its requests anew. */
@@ -44,9 +44,9 @@ export class Trace extends BoundedLog {
   }
 
   // Apart from `record`, so that the closure cannot hold on to the message.
-  private keep(direction: Direction, failed: boolean, parts: JsonObject, elapsedMs: number | undefined): void {
+  private keep(direction: Direction, failed: boolean, parts: unknown[], elapsedMs: number | undefined): void {
     this.append(failed ? 'error' : 'info', MESSAGE_BUDGET - this.budget, () => {
-      const { label, number, body } = this.redactor.json(parts);
+      const [label, number, body] = this.redactor.json(parts);
       return [
         direction === 'sent' ? '→' : '←',
         JSON.stringify(label).slice(1, -1),

@@ -31,6 +31,15 @@ test('a new window has the catalog with no process, and starts it on first use w
   assert.deepEqual([fixture.pids().length, fixture.received('server/discover').length], [2, 1]);
 });
 
+test('a long list comes back from the cache whole, and a change at its end is seen', async (t) => {
+  const resources = Array.from({ length: 4001 }, (_, n) => ({ uri: `x://${n}`, name: `${n}` }));
+  const { fixture, reopen } = await learned(t, { resources });
+  const server = reopen().servers.get('one');
+  assert.deepEqual(server.catalog.resources, resources);
+  fixture.change({ resources: resources.with(-1, { uri: 'x://last', name: 'last' }) });
+  assert.equal((await server.live()).catalog.resources.at(-1).name, 'last');
+});
+
 test('what a call sees is what this process listed, never the cache', async (t) => {
   const { fixture, reopen } = await learned(t, { prompts: [{ name: 'plan' }] });
   fixture.change({ tools: [{ name: 'run', description: 'Changed' }] });
