@@ -1,5 +1,5 @@
 import type { Progress } from '@modelcontextprotocol/client';
-import { cancelledError } from '../base/abort';
+import { cancelledError, untilAborted } from '../base/abort';
 import type { Caller } from '../base/caller';
 import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
@@ -123,7 +123,8 @@ export class Calls {
     for (const call of suspects) (call.endListeners ??= new Set()).add(ended);
     this.holds++;
     try {
-      return await answer({ signal: AbortSignal.any([withdrawn, orphaned.signal]), caller: soleCaller(suspects) });
+      const signal = AbortSignal.any([withdrawn, orphaned.signal]);
+      return await untilAborted(answer({ signal, caller: soleCaller(suspects) }), signal);
     } finally {
       this.holds--;
       for (const call of this.active.values()) call.touch();

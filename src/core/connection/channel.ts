@@ -13,9 +13,9 @@ export interface Channel {
 }
 
 export interface ChannelEvents {
-  message(value: unknown): void;
+  message: (value: unknown) => void;
   /** Output that is not a message. */
-  noise(text: string): void;
+  noise: (text: string) => void;
   /** An answer came that cannot be read. Without an `id`, it may belong to any request. */
   unreadable(id: RequestId | undefined, cause: HostError): void;
   /** The server has forgotten our HTTP session. Requests in flight still end by themselves. */

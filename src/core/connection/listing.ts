@@ -3,7 +3,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { HostError } from '../base/errors';
 import { isObject, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
-import { isRpcError, METHOD_NOT_FOUND, unreadableAnswer } from './errors';
+import { isRpcError, METHOD_NOT_FOUND, RpcError, unreadableAnswer } from './errors';
 import { headerParameters } from './http/parameter-headers';
 import { MAX_IDLE_PAGES, MAX_LIST_ITEMS } from './limits';
 import { LIST_KINDS, mendItem } from './list-items';
@@ -34,6 +34,8 @@ export class Listing<Name extends ListName> {
       const page = await request(method, cursor === undefined ? {} : { cursor }).catch((error: unknown) => {
         // Many servers declare resources and implement only one of the two lists.
         if (cursor === undefined && isRpcError(error, METHOD_NOT_FOUND)) return {} as JsonObject;
+        // An empty cursor is valid, but many servers mean by it that the list has ended.
+        if (cursor === '' && error instanceof RpcError) return {} as JsonObject;
         throw error;
       });
       const entries = page[member] ?? [];
@@ -43,7 +45,15 @@ export class Listing<Name extends ListName> {
       idlePages = this.items.size > before ? 0 : idlePages + 1;
       cursor = page.nextCursor ?? undefined;
       // A cursor is opaque, so the same one may well lead on. It is a loop only if it brings nothing new.
-      if (cursor === undefined || (idlePages > 0 && cursors.has(cursor)) || idlePages === MAX_IDLE_PAGES) break;
+      if (cursor === undefined || (idlePages > 0 && cursors.has(cursor))) break;
+      if (idlePages === MAX_IDLE_PAGES) {
+        this.note(
+          t('Later pages'),
+          'omitted',
+          t('The limit of {0} pages in a row with nothing new was reached.', MAX_IDLE_PAGES),
+        );
+        break;
+      }
       cursors.add(cursor);
     }
     return { items: [...this.items.values()] as unknown as Lists[Name], notes: this.notes };

@@ -48,8 +48,9 @@ export class Negotiation {
       try {
         return await this.over(stdio, knownEra, call);
       } catch (error) {
-        // Some legacy servers exit on the probe, so they get a second launch without it.
-        if (knownEra === 'legacy' || this.link?.endCause?.diagnosis.exit === undefined) throw error;
+        // Some legacy servers exit on the probe or are upset by it, so they get a second launch without it.
+        const upset = error instanceof RpcError || this.link?.endCause?.diagnosis.exit !== undefined;
+        if (knownEra === 'legacy' || !upset) throw error;
         return await this.over(stdio, 'legacy', call);
       }
     }

@@ -1,12 +1,11 @@
 import type { McpSubscription, SubscriptionFilter } from '@modelcontextprotocol/client';
 import { t } from '../base/l10n';
 import { Queue } from '../base/queue';
+import { Backoff } from './backoff';
 import type { Call, Calls } from './calls';
 import { isRpcError, METHOD_NOT_FOUND, toHostError } from './errors';
 import type { Session } from './session';
 import type { ConnectionEvents } from './types';
-
-const REOPEN_MS = { first: 100, most: 30_000 };
 
 /** Keeps one session told of what we want to hear about. */
 export class Subscriptions {
@@ -14,7 +13,7 @@ export class Subscriptions {
   private wanted: ReadonlySet<string> = new Set();
   private subscribed = new Set<string>();
   private stream?: McpSubscription;
-  private reopenMs = REOPEN_MS.first;
+  private readonly backoff = new Backoff();
   private reopening?: NodeJS.Timeout;
 
   constructor(
@@ -80,18 +79,15 @@ export class Subscriptions {
   }
 
   private async reopenWhenDropped(stream: McpSubscription): Promise<void> {
-    const opened = performance.now();
     await stream.closed;
     if (this.stream !== stream) return;
     this.stream = undefined;
-    if (performance.now() - opened > REOPEN_MS.most) this.reopenMs = REOPEN_MS.first;
     this.reopenLater();
   }
 
   private reopenLater(): void {
     clearTimeout(this.reopening);
-    this.reopening = setTimeout(() => void this.watch(this.wanted), this.reopenMs).unref();
-    this.reopenMs = Math.min(this.reopenMs * 2, REOPEN_MS.most);
+    this.reopening = setTimeout(() => void this.watch(this.wanted), this.backoff.nextDelay()).unref();
   }
 
   private warn(error: unknown): void {

@@ -109,21 +109,22 @@ for (const era of ['legacy', 'modern']) {
   });
 }
 
-test('a form that the server withdraws closes, and the deadline runs again', async (t) => {
+test('a form that the server withdraws closes, and deadlines run again', async (t) => {
   const signals = [];
-  const elicit = (_, { signal }) =>
-    new Promise((resolve) => signals.push(signal) && (signal.onabort = () => resolve({ action: 'cancel' })));
-  const { run, clock } = await serve(t, {}, eliciting(elicit));
-  const call = run([{ ask: FORM }]).catch((error) => error);
+  const { run, clock } = await serve(
+    t,
+    {},
+    eliciting((_, { signal }) => new Promise(() => signals.push(signal))),
+  );
+  const stop = new AbortController();
+  const call = run([{ ask: FORM }], { signal: stop.signal });
   await until(() => signals.length > 0);
   clock.timeoutMs = 300;
   const withdraw = { notify: { method: 'notifications/cancelled', params: { requestId: 'question-0' } } };
   await failure(run([withdraw, { hang: true }]), 'timeout');
   assert.ok(signals[0].aborted);
-  await failure(
-    run([{ exit: 0 }]).catch(() => call.then((error) => Promise.reject(error))),
-    'connectionLost',
-  );
+  stop.abort();
+  await failure(call, 'cancelled');
 });
 
 test('a call that needs a page visited first goes on once the user has been there', async (t) => {

@@ -4,7 +4,6 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { createServer as createTlsServer } from 'node:https';
 import { describe, test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, fetch as undiciFetch } from 'undici';
 import { HostError } from '../../../src/core/base/errors';
 import { configurable } from '../../servers/configurable';
@@ -79,7 +78,6 @@ describe('sessions', { concurrency: 4 }, () => {
   test('a call to a server that has gone was not sent', async (t) => {
     const { server, run } = await serve(t, { ...HTTP, era: 'modern', capabilities: { tools: {} } });
     await server.stop();
-    await sleep(0);
     await failure(run([]), 'unavailable', /refused/);
   });
 
@@ -214,6 +212,28 @@ describe('credentials', { concurrency: 4 }, () => {
       assert.equal(await failure(start, 'needsSignIn'), needed);
     }
   });
+});
+
+test('a sloppy answer is read, and one that is no answer fails its call at once', async (t) => {
+  const { run } = await serve(t, HTTP);
+  const reply = (type, body) => run([{ http: { status: 200, headers: { 'content-type': type }, body } }]);
+  const sloppy = '{"jsonrpc":"2.0","id":$ID,"error":null,"result":{"content":["read"]}}';
+  assert.equal(textOf(await reply('application/json', sloppy)), 'read');
+  assert.equal(textOf(await reply('text/event-stream', `data: hello\r\n\r\ndata: ${sloppy}\r\n\r\n`)), 'read');
+  await failure(reply('application/json', '{"detail":"Quota used up"}'), 'serverError', /Quota used up/);
+  await failure(reply('text/event-stream', ': nothing\n\n'), 'connectionLost');
+});
+
+test('a restart is noticed on the event stream, and subscriptions return without a call', async (t) => {
+  const { connection, run, server, heard } = await serve(t, HTTP);
+  await connection.watchResources(new Set(['x://a']));
+  await run([{ updated: 'x://a' }]);
+  await until(() => heard.updated.length === 1);
+  await run([{ forgetSessions: true }]);
+  await until(() => heard.updated.length === 2);
+  await run([{ updated: 'x://a' }]);
+  await until(() => heard.updated.length === 3);
+  assert.deepEqual([server.received('initialize').length, heard.lost], [2, []]);
 });
 
 test('arguments are mirrored into headers, and a tool that asks for it wrongly is left out', async (t) => {

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { RpcError } from '../../../src/core/connection/errors';
 import { MAX_LIST_ITEMS } from '../../../src/core/connection/limits';
 import { Listing } from '../../../src/core/connection/listing';
 import { failure, serve } from './support';
@@ -108,6 +109,14 @@ for (const era of ['legacy', 'modern']) {
 test('a list without its capability is not asked for', async (t) => {
   const { connection, server } = await serve(t, { capabilities: { tools: {} }, prompts: { count: 1 } });
   assert.deepEqual([names(await connection.list('prompts')), server.received('prompts/list')], [[], []]);
+});
+
+test('an empty cursor that the server refuses ends the list', async () => {
+  const request = async (_, { cursor }) => {
+    if (cursor === '') throw new RpcError(-32602, 'Invalid cursor');
+    return { prompts: [{ name: 'only' }], nextCursor: '' };
+  };
+  assert.deepEqual(names(await new Listing('prompts', false).collect(request)), ['only']);
 });
 
 test('endless pages end', async () => {

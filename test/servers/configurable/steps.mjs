@@ -68,7 +68,10 @@ const STEPS = {
       listeners.clear();
     }
   },
-  forgetSessions: (_, { world }) => world.sessions.clear(),
+  forgetSessions(_, { world }) {
+    for (const { stream } of world.sessions.values()) stream?.destroy();
+    world.sessions.clear();
+  },
   /** Sends `{ method, params }` to the client, in the way of its era. The answers become the tool's result. */
   async ask(request, context) {
     const { answers, modern, params, task, peer, send } = context;

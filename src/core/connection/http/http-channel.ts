@@ -16,13 +16,13 @@ import type { Disposable } from '../../base/emitter';
 import { HostError, type Diagnosis } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { HttpLaunch } from '../../config/types';
+import { Backoff } from '../backoff';
 import type { Channel, ChannelEvents } from '../channel';
 import { SessionExpired, toHostError } from '../errors';
-import { messageTooLarge } from '../limits';
 import type { ConnectOptions } from '../types';
-import { withBoundedBody } from './bounded-body';
 import { endpointOf, type Endpoint } from './endpoint';
 import { networkFailure, Unreachable } from './failures';
+import { isEventStream, tapMessages } from './message-tap';
 import { allowQuietStreams } from './quiet-streams';
 import { refusalOf } from './refusal';
 import { serverFetch } from './server-fetch';
@@ -56,6 +56,7 @@ class HttpChannel implements Channel {
   /** Whether the server has ever opened its own stream to us. Many offer none. */
   private streamed = false;
   private streamFailures: HostError[] = [];
+  private readonly reopening = new Backoff();
   private gone = false;
 
   constructor(
@@ -71,7 +72,7 @@ class HttpChannel implements Channel {
       kind === 'http'
         ? new StreamableHTTPClientTransport(url, { ...options, reconnectionOptions: RESUMING })
         : new SSEClientTransport(url, options);
-    this.transport.onmessage = (message) => events.message(message);
+
     this.quietStreams = allowQuietStreams(url.origin);
   }
 
@@ -84,7 +85,7 @@ class HttpChannel implements Channel {
     }
     // The session of HTTP+SSE is its stream. Left alone, the SDK would open another and never greet it.
     this.transport.onerror = (error) => {
-      if (error instanceof SseError) this.end(this.unavailable(t('The server closed its event stream.')));
+      if (error instanceof SseError) this.end(this.streamClosed());
     };
   }
 
@@ -119,34 +120,48 @@ class HttpChannel implements Channel {
   }
 
   private readonly observe: FetchLike = async (url, init = {}) => {
-    const opensStream = (init.method ?? 'GET') === 'GET';
+    if ((init.method ?? 'GET') === 'GET') return this.openStream(url, init);
+    return this.tap(await this.accepted(url, init), (cause) => this.events.unreadable(requestId(init), cause));
+  };
+
+  private async openStream(url: string | URL, init: RequestInit): Promise<Response> {
+    // The SDK would reopen a stream that always ends at once several times a second, for ever.
+    if (this.streamed && !new Headers(init.headers).has('last-event-id')) {
+      await setTimeout(this.reopening.nextDelay(), undefined, { signal: init.signal ?? undefined });
+    }
     try {
-      const response = await this.fetch(url, init);
-      const refusal = await refusalOf(response, url, init, this.endpoint);
-      if (refusal) throw refusal;
-      if (opensStream && response.ok) {
-        this.streamed = true;
-        this.streamFailures = [];
+      const response = await this.accepted(url, init);
+      if (!response.ok) return response;
+      if (!isEventStream(response)) {
+        await response.body?.cancel();
+        throw this.notMcp();
       }
-      return withBoundedBody(response, () => {
-        if (opensStream) this.end(messageTooLarge());
-        else this.events.unreadable(requestId(init), messageTooLarge());
-      });
+      this.streamed = true;
+      this.streamFailures = [];
+      return this.tap(response, (cause) => this.end(cause));
     } catch (error) {
-      if (opensStream && error instanceof HostError) this.streamFailed(error);
+      if (error instanceof HostError) this.streamFailed(error);
       throw error;
     }
-  };
+  }
+
+  private async accepted(url: string | URL, init: RequestInit): Promise<Response> {
+    const response = await this.fetch(url, init);
+    const refusal = await refusalOf(response, url, init, this.endpoint);
+    if (refusal) throw refusal;
+    return response;
+  }
+
+  private tap(response: Response, unreadable: (cause: HostError) => void): Response {
+    return tapMessages(response, { ...this.events, unreadable });
+  }
 
   private streamFailed(failure: HostError): void {
     const failures = this.streamFailures.push(failure);
     if (!this.streamed) return;
-    if (failure instanceof SessionExpired) this.expire(failure);
-    else if (failures < RESUMING.maxRetries) return;
-    else
-      this.end(
-        failure.code === 'connectionLost' ? this.unavailable(t('The server closed its event stream.')) : failure,
-      );
+    if (failure instanceof SessionExpired) return this.expire(failure);
+    if (failures < RESUMING.maxRetries) return;
+    this.end(failure.code === 'connectionLost' ? this.streamClosed() : failure);
   }
 
   private expire(cause: HostError): void {
@@ -159,8 +174,8 @@ class HttpChannel implements Channel {
     this.events.ended(cause);
   }
 
-  private unavailable(message: string): HostError {
-    return new HostError('unavailable', message, {
+  private streamClosed(): HostError {
+    return new HostError('unavailable', t('The server closed its event stream.'), {
       ...this.diagnosis(),
       nextStep: t('Check that the server is running.'),
     });
@@ -170,9 +185,15 @@ class HttpChannel implements Channel {
     const { url, target } = this.endpoint;
     if (error instanceof TypeError) return networkFailure(error, url, target);
     const isPage = error instanceof SdkError && error.code === SdkErrorCode.ClientHttpUnexpectedContent;
-    if (!isPage) return toHostError(error);
+    return isPage ? this.notMcp() : toHostError(error);
+  }
+
+  private notMcp(): HostError {
     const nextStep = t('Check that the URL is that of an MCP endpoint, not of a web page.');
-    return new HostError('serverError', t('The server answered with something other than MCP.'), { nextStep, target });
+    return new HostError('serverError', t('The server answered with something other than MCP.'), {
+      ...this.diagnosis(),
+      nextStep,
+    });
   }
 }
 

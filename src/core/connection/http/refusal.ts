@@ -1,6 +1,7 @@
 import type { HostError } from '../../base/errors';
-import { isObject } from '../../base/json';
+import { isObject, type JsonObject } from '../../base/json';
 import { RpcError, SessionExpired } from '../errors';
+import { parseJson } from '../parse-json';
 import { withBoundedBody } from './bounded-body';
 import type { Endpoint } from './endpoint';
 import { statusFailure } from './failures';
@@ -14,10 +15,11 @@ export async function refusalOf(
 ): Promise<HostError | undefined> {
   const { status } = response;
   if (response.ok || isFollowed(response, new URL(url), init.method ?? 'GET')) return undefined;
-  const body = await withBoundedBody(response, () => {})
+  const body = await withBoundedBody(response)
     .text()
     .catch(() => '');
-  const { id, error } = parseObject(body);
+  const parsed = parseJson(body);
+  const { id, error } = isObject(parsed) ? parsed : ({} as JsonObject);
   const rpcError = isObject(error) && typeof error.code === 'number' ? RpcError.from(error) : undefined;
   const failure = statusFailure(response, rpcError?.text ?? body, target);
   if (new Headers(init.headers).has('mcp-session-id') && (status === 404 || status === 400)) {
@@ -34,13 +36,4 @@ function isFollowed({ status, headers }: Response, from: URL, method: string): b
   if (!keepsMethod || !location || !URL.canParse(location, from.href)) return false;
   const to = new URL(location, from);
   return to.origin === from.origin || (to.protocol === 'https:' && to.host === from.host && !to.port);
-}
-
-function parseObject(text: string): Record<string, unknown> {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isObject(value) ? value : {};
-  } catch {
-    return {};
-  }
 }

@@ -4,6 +4,7 @@ import { t } from '../../base/l10n';
 import type { ChannelEvents } from '../channel';
 import { unreadableAnswer } from '../errors';
 import { messageTooLarge } from '../limits';
+import { parseJson } from '../parse-json';
 import { EDGE_BYTES, FrameReader } from './frames';
 
 /** How a JSON-RPC message begins, whatever the order of its members. */
@@ -23,7 +24,7 @@ type MessageEvents = Pick<ChannelEvents, 'message' | 'noise' | 'unreadable'>;
 export function messageReader(framing: 'lines' | 'headers', events: MessageEvents): FrameReader {
   return new FrameReader(framing, {
     frame: (text) => {
-      const value = /^\s*[[{]/.test(text) ? parse(text) : undefined;
+      const value = /^\s*[[{]/.test(text) ? parseJson(text) : undefined;
       if (value === undefined) salvage(text, events);
       else events.message(value);
     },
@@ -48,7 +49,7 @@ function salvage(line: string, events: MessageEvents): void {
   let found = false;
   for (let start; falseStarts < MAX_FALSE_STARTS && (start = starts.exec(line)?.index) !== undefined;) {
     const end = endOfObject(line, start);
-    const value = parse(line.slice(start, end));
+    const value = parseJson(line.slice(start, end));
     if (value === undefined) {
       falseStarts++;
       continue;
@@ -87,13 +88,5 @@ function endOfObject(text: string, start: number): number {
 }
 
 function answeredId(head: string, tail: string): RequestId | undefined {
-  return parse((ID_FIRST.exec(head) ?? ID_LAST.exec(tail))?.[1] ?? '') as RequestId | undefined;
-}
-
-function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseJson((ID_FIRST.exec(head) ?? ID_LAST.exec(tail))?.[1] ?? '') as RequestId | undefined;
 }

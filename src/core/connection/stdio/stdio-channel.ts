@@ -2,6 +2,7 @@ import type { JSONRPCMessage } from '@modelcontextprotocol/client';
 import type { Disposable } from '../../base/emitter';
 import { HostError, type Diagnosis } from '../../base/errors';
 import { t } from '../../base/l10n';
+import { oneLine } from '../../base/text';
 import type { StdioLaunch } from '../../config/types';
 import type { Channel, ChannelEvents } from '../channel';
 import { MAX_MESSAGE_BYTES, messageTooLarge } from '../limits';
@@ -32,6 +33,7 @@ class StdioChannel implements Channel {
   private readonly reader: FrameReader;
   private readonly guard: Disposable;
   private spoke = false;
+  private lastNoise?: string;
   private sawLengthHeader = false;
 
   constructor(
@@ -50,6 +52,7 @@ class StdioChannel implements Channel {
       },
       noise: (text) => {
         this.sawLengthHeader ||= launch.framing === 'lines' && /^content-length: *\d+$/i.test(text);
+        this.lastNoise = text;
         events.noise(text);
       },
     });
@@ -102,9 +105,9 @@ class StdioChannel implements Channel {
     const nextStep = t("Check the server's log, and its command and environment in the settings.");
     if (exit === undefined) return this.fail(t('The server closed its output.'), { nextStep });
     if (signalCode) return this.fail(t('The server was ended by {0}.', signalCode), { nextStep, exit });
-    const line = tellingLine(this.stderr.lines());
+    const line = tellingLine(this.stderr.lines()) ?? (this.spoke ? undefined : this.lastNoise);
     const message = line
-      ? t('The server exited with code {0}: {1}', exit, line.trim())
+      ? t('The server exited with code {0}: {1}', exit, oneLine(line, 1000))
       : t('The server exited with code {0}.', exit);
     this.fail(message, { nextStep, exit });
   }
