@@ -59,7 +59,7 @@ export function budgetFor(maxInputTokens: number, toolBudget: number): Budget {
     request: share(0.95),
     tools: share(0.35, toolBudget),
     instructions: share(0.08, 4000),
-    attachments: share(0.4),
+    attachments: Math.max(share(0.4), share(0.7) - toolBudget),
     results: share(0.25),
     oneResult: share(0.25, 8000),
   };

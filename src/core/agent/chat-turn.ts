@@ -1,4 +1,6 @@
+import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
 import { untilAborted } from '../base/abort';
 import type { Message, ModelRequest, Part, ToolCallPart } from '../base/chat-model';
 import { messageOf } from '../base/errors';
@@ -10,7 +12,7 @@ import { ChatTools } from './chat-tools';
 import { Excerpts } from './excerpts';
 import type { Inventory } from './inventory';
 import { mentionsKeptText, type KeptTexts } from './kept-texts';
-import { contentOf, messageTokens, redactMessages, textPart, withoutImages, type Content } from './messages';
+import { callsOf, contentOf, messageTokens, redactMessages, textPart, withoutImages, type Content } from './messages';
 import { definitionTokens } from './offered-tool';
 import { openingMessages } from './opening';
 import { LIST_RESOURCES, READ_RESOURCE } from './own-tools';
@@ -83,9 +85,9 @@ export class ChatTurn {
     const notify = (text: string): void => this.emit({ type: 'notice', text });
     this.opening = openingMessages(request, this.budget.attachments, { excerpts, redactor, notify });
     this.earlier = this.history.map((turn) => redactMessages(turn.messages, redactor));
-    const usedIds = new Set(
-      this.earlier.flat().flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'toolCall' ? [part.id] : []))),
-    );
+    const usedIds = new Set(callsOf(this.earlier.flat()).map(({ id }) => id));
+    // Each parallel call listens for Stop.
+    setMaxListeners(0, request.signal);
     await awaitCatalogs(servers, request.signal);
 
     for (let round = 0; round < request.maxRounds; round++) {
@@ -122,6 +124,12 @@ export class ChatTurn {
       rounds: this.rounds.map(visible),
     };
     const messages = [...first, ...fitWindow(conversation, room, excerpts)];
+    if (
+      this.rounds.length === 0 &&
+      !isDeepStrictEqual(messages.slice(-conversation.opening.length), conversation.opening)
+    ) {
+      this.emit({ type: 'notice', text: t('Your request is too long for this model, which got part of it.') });
+    }
     const canRead =
       listing.length > 0 ||
       this.linkedToResources ||

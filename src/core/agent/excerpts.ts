@@ -7,6 +7,8 @@ const EXCERPT_NOTE = /\n\[Excerpt of \d+ characters\. [^\n]*"uri":"([^"]+)"[^\n]
 const CONTEXT_CHARACTERS = 160;
 const MAX_MATCHES = 30;
 const NOTE_TOKENS = 100;
+const LEAST_EXCERPT_TOKENS = 20;
+const CUT = '\n[The rest is cut for lack of room.]';
 
 /** Shows a model part of a long text, and tells it how to get the rest through the tool named `reader`. */
 export class Excerpts {
@@ -22,10 +24,13 @@ export class Excerpts {
     const { note, ...framed } = splitFrame(text.slice(0, text.length - oldNote.length));
     const original = this.kept.get(oldUri);
     const { open, body, close } = original ?? framed;
-    const uri = original ? oldUri : this.kept.keep(framed);
     const room = tokens - estimateTokens(open + close + note) - NOTE_TOKENS;
-    if (room <= 0) return '[Left out for lack of room.]';
+    if (room < LEAST_EXCERPT_TOKENS) {
+      const start = takeTokens(body, tokens - estimateTokens(open + close + CUT));
+      return start ? `${open}${start}${close}${CUT}` : '[Left out for lack of room.]';
+    }
 
+    const uri = original ? oldUri : this.kept.keep(framed);
     const head = takeTokens(body, room * 0.75);
     const tail = takeTokens(body.slice(head.length), room * 0.25, 'tail');
     const gap = `\n[… ${body.length - head.length - tail.length} characters left out …]\n`;

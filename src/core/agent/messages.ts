@@ -1,4 +1,4 @@
-import type { ImagePart, Message, Part, TextPart } from '../base/chat-model';
+import type { ImagePart, Message, Part, TextPart, ToolCallPart } from '../base/chat-model';
 import type { Redactor } from '../base/redactor';
 import { estimateTokens } from '../base/tokens';
 
@@ -40,6 +40,10 @@ export function contentOf(messages: readonly Message[]): Content {
   return messages
     .flatMap((message) => message.parts)
     .flatMap((part) => (part.type === 'toolResult' ? part.content : part.type === 'toolCall' ? [] : [part]));
+}
+
+export function callsOf(messages: readonly Message[]): ToolCallPart[] {
+  return messages.flatMap(({ parts }) => parts.filter((part) => part.type === 'toolCall'));
 }
 
 export function mapMessages(

@@ -4,8 +4,9 @@ import { propertyAlias } from './aliases';
 import { intersection, listOf, propertiesOf, resolveReference, unionOfObjects } from './schema-merge';
 
 const MAX_DEPTH = 12;
-/** References can multiply a small schema without bound. */
+/** References and alternatives can multiply a small schema without bound. Past these, inner objects stay open. */
 const MAX_EXPANSIONS = 300;
+const MAX_NODES = 2000;
 
 const KEPT_BOUNDS: Readonly<Record<string, readonly string[]>> = {
   string: ['minLength', 'maxLength'],
@@ -40,6 +41,7 @@ export function adaptSchema(original: JsonObject): AdaptedSchema {
 class Adapter {
   readonly renamed = new Map<string, string>();
   private expansions = 0;
+  private nodes = 0;
 
   constructor(private readonly root: JsonObject) {}
 
@@ -78,6 +80,7 @@ class Adapter {
   }
 
   private adapt(node: unknown, outerPath: readonly unknown[], depth: number, notes: string[] = []): JsonObject {
+    this.nodes++;
     const path = [...outerPath];
     const schema = this.flatten(node, path);
     const variants = this.variants(schema, path, depth);
@@ -93,8 +96,12 @@ class Adapter {
     return others.length > 0 ? { anyOf: [head, ...others] } : head;
   }
 
+  private goesOn(depth: number): boolean {
+    return depth < MAX_DEPTH && this.nodes < MAX_NODES;
+  }
+
   private variants(schema: JsonObject, path: readonly unknown[], depth: number): JsonObject[] {
-    const choices = depth < MAX_DEPTH ? choicesOf(schema) : [];
+    const choices = this.goesOn(depth) ? choicesOf(schema) : [];
     if (choices.length === 0) return typesOf(schema).map((type) => this.adaptAs(type, schema, path, depth));
     const shared = Object.fromEntries(
       ['type', 'properties', 'required', 'items'].filter((key) => key in schema).map((key) => [key, schema[key]]),
@@ -122,12 +129,12 @@ class Adapter {
   private adaptItems(schema: JsonObject, path: readonly unknown[], depth: number): JsonObject {
     const tuple = listOf(schema.prefixItems ?? schema.items);
     const items = tuple.length > 0 ? { anyOf: [...tuple, ...[schema.items].filter(isObject)] } : schema.items;
-    if (depth < MAX_DEPTH && isObject(items)) return this.adapt(items, path, depth + 1);
+    if (this.goesOn(depth) && isObject(items)) return this.adapt(items, path, depth + 1);
     return { anyOf: ['string', 'number', 'boolean', 'object'].map((type) => this.adaptAs(type, {}, path, depth)) };
   }
 
   private adaptProperties(schema: JsonObject, path: readonly unknown[], depth: number): JsonObject {
-    const named = depth < MAX_DEPTH ? propertiesOf(schema).filter(([, property]) => property !== false) : [];
+    const named = this.goesOn(depth) ? propertiesOf(schema).filter(([, property]) => property !== false) : [];
     const properties = named.map(([name, property]): [string, JsonObject] => {
       const alias = propertyAlias(name);
       if (alias !== name) this.renamed.set(alias, name);

@@ -3,12 +3,22 @@ import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
 import { fairShare, fitsIn, takeTokens } from './budget';
 import type { Excerpts } from './excerpts';
-import { contentOf, mapMessages, messageTokens, partTokens, textPart, TOKENS_PER_IMAGE, userMessage } from './messages';
+import {
+  callsOf,
+  contentOf,
+  mapMessages,
+  messageTokens,
+  partTokens,
+  textPart,
+  TOKENS_PER_IMAGE,
+  userMessage,
+} from './messages';
 
 const OLD_PART_TOKENS = 300;
 const LEAST_PART_TOKENS = 16;
 /** When not everything fits, this much of the room goes to recent exchanges in full, and the rest to excerpts. */
 const WHOLE_SHARE = 0.7;
+const QUESTION_SHARE = 0.5;
 const GAP_NOTE = '[Earlier messages or tool calls are left out for lack of room.]';
 
 /** Each inner list stands alone: its tool calls and their results are kept or dropped together. */
@@ -78,8 +88,7 @@ function fitNewest(
 /** Shortens the largest parts until the whole fits. */
 export function squeeze(messages: Message[], room: number, excerpts: Excerpts): Message[] | undefined {
   if (messageTokens(messages) <= room) return messages;
-  const calls = messages.flatMap(({ parts }) => parts.filter((part) => part.type === 'toolCall'));
-  const share = fairShare([...contentOf(messages), ...calls].map(partTokens), room);
+  const share = fairShare([...contentOf(messages), ...callsOf(messages)].map(partTokens), room);
   for (let cap = Math.min(share, room); cap >= LEAST_PART_TOKENS; cap *= 0.85) {
     const capped = capParts(messages, Math.floor(cap), excerpts);
     if (messageTokens(capped) <= room) return capped;
@@ -87,17 +96,25 @@ export function squeeze(messages: Message[], room: number, excerpts: Excerpts): 
   return undefined;
 }
 
+/** As a last resort it leaves out the first calls of the round, and says so, or the model would repeat them. */
 function fitEssential(opening: Message[], round: Message[], room: number, excerpts: Excerpts): Message[] {
-  const fitted = squeeze([...opening, ...round], room, excerpts);
-  if (fitted) return fitted;
-  const ids = round.flatMap(({ parts }) => parts.flatMap((part) => (part.type === 'toolCall' ? [part.id] : [])));
-  if (ids.length <= 1) {
-    throw new HostError('limit', t('The request does not fit this model. Attach less, or pick a larger model.'));
+  const ids = callsOf(round).map(({ id }) => id);
+  for (let kept = ids.length; ; kept = Math.floor(kept / 2)) {
+    const dropped = new Set(ids.slice(0, ids.length - kept));
+    const note = `[${dropped.size} more tool calls ran. They are left out for lack of room.]`;
+    const rest = round.map(({ role, parts }) => ({
+      role,
+      parts: parts.filter((part) => !dropped.has('id' in part ? part.id : 'callId' in part ? part.callId : '')),
+    }));
+    const after = [...(dropped.size > 0 ? [userMessage(note)] : []), ...rest];
+    const before = opening.slice(0, -1);
+    // The user's own words are the last to be shortened.
+    const questionRoom = Math.max(room - messageTokens([...before, ...after]), room * QUESTION_SHARE);
+    const question = squeeze(opening.slice(-1), questionRoom, excerpts);
+    const others = question && squeeze([...before, ...after], room - messageTokens(question), excerpts);
+    if (others) return others.toSpliced(before.length, 0, ...question);
+    if (kept <= 1) {
+      throw new HostError('limit', t('The request does not fit this model. Attach less, or pick a larger model.'));
+    }
   }
-  const dropped = new Set(ids.slice(0, ids.length / 2));
-  const rest = round.map(({ role, parts }) => ({
-    role,
-    parts: parts.filter((part) => !dropped.has('id' in part ? part.id : 'callId' in part ? part.callId : '')),
-  }));
-  return fitEssential(opening, rest, room, excerpts);
 }
