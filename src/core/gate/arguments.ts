@@ -31,7 +31,8 @@ export async function compileSchema(schema: object, { formats = false } = {}): P
         shortCircuit: false,
         formatAssertions: formats,
       });
-      return problemsOf(validator.validate(value).errors);
+      const { errors } = validator.validate(value);
+      return errors.some(expectsUnknownType) ? [] : problemsOf(errors);
     } catch {
       return [];
     }
@@ -62,6 +63,11 @@ export function requireFit(check: SchemaCheck, args: JsonObject): void {
 /** Servers often leave `$schema` out. Only draft-04 spells a keyword in a way that later drafts would misread. */
 function undeclaredDraft(schema: object): SchemaDraft | undefined {
   return /"exclusiveM(in|ax)imum":(true|false)/.test(JSON.stringify(schema)) ? '4' : undefined;
+}
+
+/** No value could ever satisfy a made-up type such as `str`. */
+function expectsUnknownType({ keyword, error }: OutputUnit): boolean {
+  return keyword === 'type' && !/Expected ("(null|boolean|object|array|number|integer|string)"(, |\.$))+$/.test(error);
 }
 
 function problemsOf(errors: OutputUnit[]): SchemaProblem[] {

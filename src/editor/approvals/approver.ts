@@ -1,16 +1,16 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import * as vscode from 'vscode';
-import { t } from '../../core/base/l10n';
+import type * as vscode from 'vscode';
 import { canonicalJson } from '../../core/base/json';
+import { t } from '../../core/base/l10n';
 import type { Queue } from '../../core/base/queue';
 import type { Answer, Approver, Question } from '../../core/gate/approver';
 import { showError } from '../commands/register';
-import { runStep } from '../dialogs/step';
+import { deliberatePick } from '../dialogs/deliberate-pick';
 import type { Reports } from '../files/reports';
 import { readArguments } from './argument-language';
 import { ArgumentsEditor } from './arguments-editor';
 import { showDifference } from './difference';
-import { type Action, questionPage, type Row } from './question-page';
+import { questionPage } from './question-page';
 
 /** The second half of a double click must not land on the next question. */
 const PAUSE_BETWEEN_QUESTIONS_MS = 350;
@@ -39,10 +39,10 @@ export class QuickPickApprover implements Approver, vscode.Disposable {
   private async converse(original: Question, signal: AbortSignal): Promise<Answer> {
     for (let question = original; ;) {
       const edited = question !== original && canonicalJson(question.args) !== canonicalJson(original.args);
-      const action = await choose(question, edited, signal);
+      const action = (await deliberatePick({ ...questionPage(question, edited), signal })) ?? 'deny';
       if (action === 'review') question = await this.review(question, signal);
       else if (action === 'diff') await this.showDifference(question);
-      else if (action !== 'typed') return { choice: action, args: edited ? question.args : undefined };
+      else return { choice: action, args: edited ? question.args : undefined };
     }
   }
 
@@ -75,23 +75,4 @@ export class QuickPickApprover implements Approver, vscode.Disposable {
     await showDifference(this.ports.reports, `${server} / ${subject}`, difference);
     difference.markReviewed();
   }
-}
-
-/**
- * Typed letters move the focus to a row that has them, which the user never chose. An Enter after them gives `typed`,
- * and the caller shows a new quick-pick, so that keys still on their way to this one reach nothing.
- */
-async function choose(question: Question, edited: boolean, signal: AbortSignal): Promise<Action | 'typed'> {
-  const { title, prompt, rows } = questionPage(question, edited);
-  const pick = vscode.window.createQuickPick<Row>();
-  pick.prompt = prompt;
-  pick.placeholder = t('Choose with the arrow keys. Escape denies.');
-  pick.items = rows.map((row) => ({ ...row, alwaysShow: true }));
-  const result = await runStep<Action | 'typed'>(pick, { title, signal }, (finish) => {
-    pick.onDidAccept(() => {
-      const action = pick.value ? 'typed' : pick.selectedItems[0]?.action;
-      if (action) finish(action);
-    });
-  });
-  return typeof result === 'object' ? result.value : 'deny';
 }

@@ -4,16 +4,15 @@ import { t } from '../../core/base/l10n';
 import type { Answer, Question } from '../../core/gate/approver';
 import { summarizeArguments } from '../../core/gate/argument-summary';
 import { originText } from '../../core/gate/record/wording';
+import type { ActionRow } from '../dialogs/deliberate-pick';
 import { plainLabel } from '../text';
 
-export type Action = Answer['choice'] | 'review' | 'diff';
-
-/** A row without an action only informs. */
-export type Row = vscode.QuickPickItem & { action?: Action };
+type Row = ActionRow<Answer['choice'] | 'review' | 'diff'>;
 
 export interface QuestionPage {
   title: string;
   prompt: string;
+  placeholder: string;
   rows: Row[];
 }
 
@@ -32,6 +31,7 @@ export function questionPage(question: Question, edited: boolean): QuestionPage 
       sampling: t('Let the server {0} use the model {1}?', ...names),
     }[kind],
     prompt: plainLabel(summary, 1000),
+    placeholder: t('Choose with the arrow keys. Escape denies.'),
     rows: [
       {
         label: `$(${{ tool: 'tools', read: 'file', sampling: 'sparkle' }[kind]}) ${names.join(' / ')}`,

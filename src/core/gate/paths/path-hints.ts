@@ -1,6 +1,6 @@
 import * as path from 'node:path';
 import { isObject, type JsonObject } from '../../base/json';
-import { climbs, inspect, isFileUri, LONGEST_PATH, startsAtHome } from './resolve';
+import { climbs, inspect, isFileUri, startsAtHome } from './resolve';
 
 const FILE_WORDS = /\b(files?|filenames?|filepaths?|filesystem|dirs?|director(y|ies)|folders?|cwd|workdir)\b/;
 const PLACE_WORDS = /\b(paths?|source|src|destination|dest|target|from|to|root|location|output)\b/;
@@ -19,14 +19,14 @@ export interface Setting {
 
 /** Tells a path on this machine from text that only looks like one, by its form, its name and the disk. */
 export function isLocalPath(text: string, setting: Setting): boolean {
-  if (text.length > LONGEST_PATH || text === '') return false;
-  if (isFileUri(text)) return !text.includes('\n') || roleOf(setting) !== 'text';
   const role = roleOf(setting);
-  if (role === 'route' || (role === 'text' && text.includes('\n'))) return false;
+  if (text === '' || (role === 'text' && text.includes('\n'))) return false;
+  if (isFileUri(text)) return true;
   if (startsAtHome(text)) return role !== 'text' || text.length > 1;
+  if (role === 'route') return path.isAbsolute(text) && inspect(path.resolve(text))?.isFile() === true;
   if (!path.isAbsolute(text)) {
     if (/^[a-z][a-z0-9+.-]+:\/\//i.test(text)) return false;
-    return role !== 'text' || (climbs(text) && /^\S*[\\/]\S*$|^\.\.[\\/]/.test(text));
+    return role !== 'text' || /^\.\.[\\/]/.test(text) || (text !== '..' && climbs(text) && !/\s/.test(text));
   }
   if (climbs(text) || /^([a-z]:|\\\\)/i.test(text) || (role === 'file' && setting.local)) return true;
   const [top = '', below] = text.split(/[\\/]+/).filter((segment) => segment !== '' && segment !== '.');

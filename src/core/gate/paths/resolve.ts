@@ -3,7 +3,7 @@ import * as path from 'node:path';
 import { unescape } from 'node:querystring';
 import { fileURLToPath } from 'node:url';
 
-export const LONGEST_PATH = 32_768;
+const LONGEST_PATH = 32_768;
 const MOST_LINKS = 40;
 const SEPARATORS = path.sep === '/' ? /\/+/ : /[\\/]+/;
 
@@ -21,14 +21,20 @@ export function isAnchored(text: string): boolean {
 }
 
 export function climbs(text: string): boolean {
-  return /(^|[\\/]|%2f|%5c)(\.|%2e){2}([\\/?#]|%2f|%5c|$)/i.test(text);
+  return /\.\.|%2e/i.test(text) && /(^|[\\/]|%2f|%5c)(\.|%2e){2}([\\/?#]|%2f|%5c|$)/i.test(text);
 }
 
 /** The absolute paths that a server could take `text` for, with `..` and links still in them. */
 export function absolutePaths(text: string, home: string, bases: readonly string[]): string[] {
-  if (isFileUri(text)) return pathsOfUri(text);
-  if (startsAtHome(text)) return [home + text.slice(1)];
-  return path.isAbsolute(text) ? [text] : bases.map((base) => base + path.sep + text);
+  const read = (): string[] => {
+    if (isFileUri(text)) return pathsOfUri(text);
+    if (startsAtHome(text)) return [home + text.slice(1)];
+    return path.isAbsolute(text) ? [text] : bases.map((base) => base + path.sep + text);
+  };
+  // No system takes an overlong path, but a server may tidy its padding away first.
+  return read()
+    .map((absolute) => (absolute.length > LONGEST_PATH ? path.resolve(absolute) : absolute))
+    .filter((absolute) => absolute.length <= LONGEST_PATH);
 }
 
 /** Where a path leads. The system follows a link before the `..` after it, while many servers drop the `..` first. */
@@ -44,7 +50,9 @@ export function followLinks(absolute: string): string {
   let links = 0;
   for (let segment = ahead.pop(); segment !== undefined; segment = ahead.pop()) {
     const next = path.join(current, segment);
-    if (links < MOST_LINKS && inspect(next)?.isSymbolicLink()) {
+    const found = inspect(next);
+    if (!found && !ahead.includes('..')) return path.resolve([next, ...ahead.toReversed()].join(path.sep));
+    if (links < MOST_LINKS && found?.isSymbolicLink()) {
       links++;
       const target = readlinkSync(next);
       const { root } = path.parse(target);

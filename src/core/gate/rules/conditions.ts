@@ -1,15 +1,7 @@
 import * as path from 'node:path';
 import { unescape } from 'node:querystring';
 import { isObject, type JsonObject } from '../../base/json';
-import {
-  absolutePaths,
-  climbs,
-  destinations,
-  followLinks,
-  isAnchored,
-  LONGEST_PATH,
-  pathWithin,
-} from '../paths/resolve';
+import { absolutePaths, climbs, destinations, followLinks, isAnchored, pathWithin } from '../paths/resolve';
 import { compileGlob } from './glob';
 
 /** Where paths start from: `~`, and the folders that a relative path may be read against. */
@@ -54,13 +46,13 @@ export function pathUnder(folder: string, pattern: string, certainty: Certainty)
   };
   return (value, { home, bases }) => {
     if (typeof value !== 'string') return false;
-    if (value.length > LONGEST_PATH) return !sure;
     // The folder that a server reads a relative path against is not known.
     if (sure && !isAnchored(value)) return false;
     const realFolder = followLinks(folder);
     const paths = absolutePaths(value.trim(), home, bases);
     const leadsThere = (target: string): boolean => fits(realFolder, target);
-    if (sure) return paths.flatMap(destinations).every((target) => !climbs(target) && leadsThere(target));
+    if (sure)
+      return paths.length > 0 && paths.flatMap(destinations).every((target) => !climbs(target) && leadsThere(target));
     return paths.some((each) => fits(folder, path.resolve(each)) || destinations(each).some(leadsThere));
   };
 }
@@ -71,30 +63,30 @@ export function textLike(pattern: string, certainty: Certainty): ValueTest {
   return (value, places) => {
     if (typeof value !== 'string') return (typeof value === 'number' || typeof value === 'boolean') && glob(`${value}`);
     if (value === pattern || pattern === '**') return true;
-    if (sure) return !climbs(value) && glob(value) && pathSpellings(value, places).linked.every(glob);
+    if (sure) return !climbs(value) && glob(value) && spellingsOf(value, places).real.every(glob);
     if (glob(value)) return true;
-    const { tidied, linked } = pathSpellings(value.trim(), places);
-    const others = new Set([value.trim(), unescape(value), ...tidied, ...linked]);
+    const { tidied, real } = spellingsOf(value.trim(), places);
+    const others = new Set([value.trim(), unescape(value), ...tidied, ...real]);
     others.delete(value);
     return [...others].some(glob);
   };
 }
 
-/** Other names for the same file, in case `text` is a path: without dots, and with links followed. */
-function pathSpellings(text: string, { home, bases }: Places): { tidied: string[]; linked: string[] } {
+/** Other names for the same thing, in case `text` is a path or a URL: without dots, and where it really leads. */
+function spellingsOf(text: string, { home, bases }: Places): { tidied: string[]; real: string[] } {
   const tidied: string[] = [];
-  const linked: string[] = [];
-  if (text.length > LONGEST_PATH || text.includes('\n')) return { tidied, linked };
+  const real: string[] = [];
+  if (/^\s*https?:/i.test(text) && URL.canParse(text)) return { tidied, real: [new URL(text).href] };
   const realBases = bases.map(followLinks);
   const namesOf = (target: string): string[] => realBases.flatMap((base) => pathWithin(base, target) ?? []);
   for (const absolute of absolutePaths(text, home, realBases)) {
     const tidy = path.resolve(absolute);
     tidied.push(...namesOf(tidy), ...(isAnchored(text) || climbs(text) ? [withSlashes(tidy)] : []));
     for (const target of destinations(absolute).filter((each) => each !== tidy)) {
-      linked.push((isAnchored(text) ? undefined : namesOf(target)[0]) ?? withSlashes(target));
+      real.push((isAnchored(text) ? undefined : namesOf(target)[0]) ?? withSlashes(target));
     }
   }
-  return { tidied, linked };
+  return { tidied, real };
 }
 
 function withSlashes(absolute: string): string {

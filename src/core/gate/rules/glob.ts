@@ -1,7 +1,7 @@
 export type Glob = (text: string) => boolean;
 
 export interface GlobOptions {
-  /** Whether `*` and `?` match a slash, as `**` always does. */
+  /** Whether `*` and `?` match slashes and line breaks, as `**` always does. */
   crossSlashes: boolean;
   ignoreCase: boolean;
 }
@@ -9,6 +9,7 @@ export interface GlobOptions {
 interface Step {
   accepts(character: string): boolean;
   repeats: boolean;
+  literal?: string;
 }
 
 const TOKEN = /\[[!^]?[^\]]+\]|\{[^{}]*\}|(?<=^|\/)\*\*\/|\/\*\*$|\*+|./gsu;
@@ -21,10 +22,13 @@ const MOST_ALTERNATIVES = 256;
 export function compileGlob(pattern: string, options: GlobOptions): Glob {
   if (/^!|[?*+@!]\(.*\|.*\)/s.test(pattern)) throw new SyntaxError(pattern);
   const fold = (text: string): string => (options.ignoreCase ? text.toLowerCase() : text);
-  const alternatives = parse(fold(pattern), options);
+  const alternatives = parse(fold(pattern), options).map((steps) => ({ steps, literals: literalRuns(steps) }));
   return (text) => {
     const folded = fold(text);
-    return alternatives.some((steps) => matches(steps, folded));
+    // Looking for the plain parts first turns most long texts away at once.
+    return alternatives.some(
+      ({ steps, literals }) => literals.every((run) => folded.includes(run)) && matches(steps, folded),
+    );
   };
 }
 
@@ -39,9 +43,13 @@ function parse(pattern: string, options: GlobOptions): Step[][] {
 }
 
 function stepsOf(token: string, options: GlobOptions): Step[][] {
-  const literal = (expected: string): Step => ({ accepts: (character) => character === expected, repeats: false });
+  const literal = (expected: string): Step => ({
+    accepts: (character) => character === expected,
+    repeats: false,
+    literal: expected,
+  });
   const anything: Step = { accepts: () => true, repeats: true };
-  const inSegment = (character: string): boolean => options.crossSlashes || (character !== '/' && character !== '\\');
+  const inSegment = (character: string): boolean => options.crossSlashes || !'/\\\r\n'.includes(character);
   if (token === '**/') return [[], [anything, literal('/')]];
   if (token === '/**') return [[], [literal('/'), anything]];
   if (token.startsWith('**')) return [[anything]];
@@ -52,6 +60,13 @@ function stepsOf(token: string, options: GlobOptions): Step[][] {
   if (!token.startsWith('[')) return [[literal(token)]];
   const set = new RegExp(`[${inner.replace(/^!/, '^').replaceAll('\\', '\\\\')}]`, 'u');
   return [[{ accepts: (character) => set.test(character), repeats: false }]];
+}
+
+function literalRuns(steps: readonly Step[]): string[] {
+  return steps
+    .map(({ literal }) => literal ?? '\0')
+    .join('')
+    .split('\0');
 }
 
 /** Follows every way through the steps at once, so the time is linear in the text. */
