@@ -65,10 +65,11 @@ export class Listing<Name extends ListName> {
         nextStep: t('Configure the server to offer fewer.'),
       });
     }
-    // Parsing a long page has had its turn already.
+    // Parsing the page has used up the first turn.
     let sliceEnds = 0;
     for (const entry of entries) {
-      if (++this.position % 100 === 0 && performance.now() > sliceEnds) {
+      this.position++;
+      if (performance.now() > sliceEnds) {
         await setImmediate();
         sliceEnds = performance.now() + SLICE_MS;
       }

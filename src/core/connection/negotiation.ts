@@ -1,13 +1,13 @@
 import { untilAborted } from '../base/abort';
 import { HostError } from '../base/errors';
-import { isObject, type JsonObject } from '../base/json';
+import type { JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import type { Call, Calls } from './calls';
 import type { Channel, ChannelEvents } from './channel';
 import { isRpcError, OutcomeUnknown, RpcError, toHostError, UNSUPPORTED_VERSION } from './errors';
-import { clientCapabilities, clientInfo, mendHandshake, MODERN_VERSION } from './handshake';
 import { Link } from './link';
 import type { Notifications } from './notifications';
+import { Probe } from './probe';
 import type { Session } from './session';
 import { openStdio } from './stdio/stdio-channel';
 import type { ConnectOptions, Era } from './types';
@@ -19,7 +19,6 @@ type OpenChannel = (events: ChannelEvents) => Promise<Channel>;
 
 /** Finds the transport and the protocol era that a server speaks. */
 export class Negotiation {
-  private probes = 0;
   /** The attempt under way. */
   private link?: Link;
 
@@ -76,48 +75,26 @@ export class Negotiation {
     call.signal.throwIfAborted();
     const link = (this.link = await Link.open(openChannel, this.options.events, this.notifications.receive));
     const patience = Math.min(PROBE_SILENCE_MS, call.timeoutMs / 2);
+    const probe = new Probe(link, this.options, this.calls, call.signal);
     // The SDK loads while the server starts up.
     const [discovered, { Session }] = await Promise.all([
-      knownEra === 'legacy' ? undefined : this.probe(link, call, patience),
+      knownEra === 'legacy' ? undefined : probe.ask(patience),
       import('./session'),
     ]);
     const start = (found: JsonObject | undefined): Promise<Session> =>
       untilAborted(Session.start(link, found, this.options, this.calls), call.signal);
-    try {
-      return await start(discovered);
-    } catch (error) {
+    const session = await start(discovered).catch(async (error: unknown) => {
       // A modern server refuses `initialize`. It was slow to answer the probe, or has been upgraded since last time.
       const refused = !discovered && toHostError(error).code === 'serverError';
       const mayBeModern = refused && (error instanceof RpcError || knownEra === 'legacy');
       const waitFor = isRpcError(error, UNSUPPORTED_VERSION) ? call.timeoutMs : patience;
-      const late = mayBeModern ? await this.probe(link, call, waitFor) : undefined;
+      const late = mayBeModern ? await probe.ask(waitFor) : undefined;
       if (!late) throw error;
-      return await start(late);
-    }
-  }
-
-  /** Resolves with the `server/discover` result of a modern server, and with nothing for any other. */
-  private async probe(link: Link, call: Call, patience: number, again = true): Promise<JsonObject | undefined> {
-    const id = `discover-${++this.probes}`;
-    const _meta = {
-      'io.modelcontextprotocol/protocolVersion': MODERN_VERSION,
-      'io.modelcontextprotocol/clientInfo': clientInfo(this.options),
-      'io.modelcontextprotocol/clientCapabilities': clientCapabilities(this.options, 'modern'),
-    };
-    const ask = (probe: Call): Promise<unknown> =>
-      untilAborted(link.exchange({ jsonrpc: '2.0', id, method: 'server/discover', params: { _meta } }), probe.signal);
-    try {
-      const result = await this.calls.run({ signal: call.signal }, ask, patience);
-      if (!isObject(result) || !offersModern(result.supportedVersions)) return undefined;
-      return mendHandshake({ ...result, supportedVersions: [MODERN_VERSION] });
-    } catch (error) {
-      link.abandon(id);
-      if (isRpcError(error, UNSUPPORTED_VERSION) && isObject(error.data) && offersModern(error.data.supported)) {
-        if (again) return this.probe(link, call, patience, false);
-      }
-      if (['serverError', 'timeout', 'connectionLost'].includes(toHostError(error).code)) return undefined;
-      throw error;
-    }
+      return start(late);
+    });
+    probe.stopListening();
+    if (probe.foundModern) session.info.bestEra = 'modern';
+    return session;
   }
 
   private explain(error: HostError): HostError {
@@ -145,8 +122,4 @@ export class Negotiation {
     }
     return new HostError(error.code, error.message, diagnosis);
   }
-}
-
-function offersModern(versions: unknown): boolean {
-  return Array.isArray(versions) && versions.includes(MODERN_VERSION);
 }

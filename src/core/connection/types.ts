@@ -35,6 +35,8 @@ export interface ServerInfo {
   capabilities: ServerCapabilities;
   protocolVersion: string;
   era: Era;
+  /** For `knownEra`. It is newer than `era` when a server of both eras was too slow for the version probe. */
+  bestEra?: Era;
 }
 
 export interface Lists {

@@ -76,7 +76,7 @@ describe('sessions', { concurrency: 4 }, () => {
   }
 
   test('a call to a server that has gone was not sent', async (t) => {
-    const { server, run } = await serve(t, { ...HTTP, era: 'modern', capabilities: { tools: {} } });
+    const { server, run } = await serve(t, { ...HTTP, era: 'modern', capabilities: { tools: {} }, noKeepAlive: true });
     await server.stop();
     await failure(run([]), 'unavailable', /refused/);
   });

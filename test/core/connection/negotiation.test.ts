@@ -38,18 +38,23 @@ describe('it connects', { concurrency: 4 }, () => {
     });
   }
 
-  test('to a modern server that answers the probe late, in one launch', async (t) => {
-    const server = await configurable(t, { era: 'modern' });
-    const gate = join(server.folder, 'gate');
-    server.change({ onStart: [{ waitForFile: gate }] });
-    const heard = hearing();
-    const start = open(t, server.entry, { heard });
-    await until(() => heard.traffic.some(([, message]) => message.method === 'initialize'));
-    writeFileSync(gate, '');
-    const { connection } = await start;
-    await connection.close();
-    assert.deepEqual([connection.info.era, server.pids().length], ['modern', 1]);
-  });
+  for (const [era, spoken] of [
+    ['modern', 'modern'],
+    ['both', 'legacy'],
+  ]) {
+    test(`in one launch when the probe is answered late, by a server of era "${era}"`, async (t) => {
+      const server = await configurable(t, { era });
+      const gate = join(server.folder, 'gate');
+      server.change({ onStart: [{ waitForFile: gate }] });
+      const heard = hearing();
+      const start = open(t, server.entry, { heard });
+      await until(() => heard.traffic.some(([, message]) => message.method === 'initialize'));
+      writeFileSync(gate, '');
+      const { connection } = await start;
+      await connection.close();
+      assert.deepEqual([connection.info.era, connection.info.bestEra, server.pids().length], [spoken, 'modern', 1]);
+    });
+  }
 
   test('without a probe to a server remembered as legacy', async (t) => {
     const { server } = await serve(t, {}, { knownEra: 'legacy' });

@@ -3,7 +3,8 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { Peer } from './peer.mjs';
 
-// Further settings: `json` answers without a stream, `noStream` refuses GET, and `expiredStatus` replaces 404.
+// Further settings: `json` answers without a stream, `noStream` refuses GET, `noKeepAlive` closes each
+// connection after one request, and `expiredStatus` replaces 404.
 export function serve(world) {
   const sessions = (world.sessions = new Map());
   const event = (message) => `data: ${JSON.stringify(message)}\n\n`;
@@ -63,6 +64,7 @@ export function serve(world) {
   }
 
   const server = createServer(async (request, response) => {
+    if (world.config().noKeepAlive) response.setHeader('connection', 'close');
     const message = request.method === 'POST' ? await json(request) : undefined;
     world.record({ ...message, http: request.method, headers: request.headers });
     (world.config().transport === 'sse' ? serveSse : serveStreamable)(request, response, message);
