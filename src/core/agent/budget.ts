@@ -45,6 +45,8 @@ export function takeLines(lines: Iterable<string>, tokens: number): string[] {
 export interface Budget {
   request: number;
   tools: number;
+  /** For tools that the model itself asks for, however low `tools` is. */
+  foundTools: number;
   instructions: number;
   attachments: number;
   /** For all the results of one round. */
@@ -58,6 +60,7 @@ export function budgetFor(maxInputTokens: number, toolBudget: number): Budget {
     // Each provider has its own tokenizer and its own wrapping.
     request: share(0.95),
     tools: share(0.35, toolBudget),
+    foundTools: share(0.15, 2000),
     instructions: share(0.08, 4000),
     attachments: Math.max(share(0.4), share(0.7) - toolBudget),
     results: share(0.25),

@@ -56,7 +56,7 @@ export class ChatTurn {
     this.selection = new ToolSelection(inventory, ports.redactor, {
       query: queryOf(request),
       usedBefore: this.history.flatMap((turn) => turn.usedTools).reverse(),
-      tokens: this.budget.tools,
+      budget: this.budget,
     });
     this.tools = new ChatTools(inventory, this.selection, new Actions(ports, this.excerpts));
   }

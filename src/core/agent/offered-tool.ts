@@ -8,6 +8,7 @@ import { adaptSchema } from './schema';
 
 /** What providers wrap around each definition. */
 const TOKENS_PER_TOOL = 8;
+const MAX_SAMPLE = 200;
 
 /** Exactly what the model gets, unless the definition alone is too large for that model. */
 export function offeredTool(server: string, tool: Tool): ModelTool {
@@ -23,6 +24,14 @@ export function offeredTool(server: string, tool: Tool): ModelTool {
 
 export function toolTokens(server: string, tool: Tool): number {
   return definitionTokens([offeredTool(server, tool)]);
+}
+
+/** Of very many tools it measures an even sample, because adapting them all would hold up the editor. */
+export function serverTokens(server: string, tools: readonly Tool[]): number {
+  const count = Math.min(tools.length, MAX_SAMPLE);
+  const sample = Array.from({ length: count }, (_, at) => tools[Math.floor((at * tools.length) / count)]!);
+  const measured = definitionTokens(sample.map((tool) => offeredTool(server, tool)));
+  return count > 0 ? Math.round((measured * tools.length) / count) : 0;
 }
 
 export function definitionTokens(tools: readonly ModelTool[]): number {

@@ -102,8 +102,12 @@ function byScore(a: { score: number }, b: { score: number }): number {
 }
 
 function parameterText(tool: Tool): string {
-  return propertiesOf(tool.inputSchema)
-    .flatMap(([name, schema]) => (isObject(schema) ? [name, schema.description, ...listOf(schema.enum)] : [name]))
-    .filter((text) => typeof text === 'string')
-    .join(' ');
+  let text = '';
+  for (const [name, schema] of propertiesOf(tool.inputSchema)) {
+    text += ` ${name}`;
+    if (!isObject(schema)) continue;
+    if (typeof schema.description === 'string') text += ` ${schema.description}`;
+    for (const value of listOf(schema.enum)) if (typeof value === 'string') text += ` ${value}`;
+  }
+  return text;
 }

@@ -2,9 +2,11 @@ import type { Tool } from '@modelcontextprotocol/client';
 import type { ModelTool } from '../base/chat-model';
 import type { Redactor } from '../base/redactor';
 import { estimateTokens } from '../base/tokens';
+import type { Budget } from './budget';
 import type { Inventory, ServerTool, Shelf } from './inventory';
 import { definitionTokens, fitDefinition, offeredTool } from './offered-tool';
 import { LIST_RESOURCES, READ_RESOURCE, SEARCH_TOOLS } from './own-tools';
+import { hasResources } from './resource-list';
 import { toolIndex } from './tool-index';
 import type { Turn } from './types';
 
@@ -12,8 +14,6 @@ const OWN_TOOLS = [SEARCH_TOOLS, LIST_RESOURCES, READ_RESOURCE];
 const MAX_SERVER_TOOLS = 128 - OWN_TOOLS.length;
 const MAX_MATCHES = 20;
 const INDEX_SHARE = 0.5;
-/** However low the setting, there is room to load a tool. */
-const LEAST_DEFINITION_TOKENS = 300;
 
 type ToolName = Turn['usedTools'][number];
 
@@ -39,7 +39,7 @@ export class ToolSelection {
   constructor(
     private readonly inventory: Inventory,
     private readonly redactor: Redactor,
-    private readonly request: { query: string; usedBefore: ToolName[]; tokens: number },
+    private readonly request: { query: string; usedBefore: ToolName[]; budget: Budget },
   ) {}
 
   async offer(): Promise<Offer> {
@@ -48,9 +48,10 @@ export class ToolSelection {
     this.onDemand = !everything;
     if (everything) return { tools: everything, shelves };
 
-    const available = this.request.tokens - definitionTokens(OWN_TOOLS);
+    const available = this.request.budget.tools - definitionTokens(OWN_TOOLS);
     const index = this.redactor.text(toolIndex(shelves, Math.max(available * INDEX_SHARE, 50)));
-    this.room = Math.max(available - estimateTokens(index), LEAST_DEFINITION_TOKENS);
+    const withinBudget = available - estimateTokens(index);
+    this.room = Math.max(withinBudget, this.request.budget.foundTools);
     this.matches ??= await this.inventory.search(this.request.query, MAX_MATCHES);
 
     const chosen = new Map<Tool, { server: string; definition: ModelTool }>();
@@ -69,14 +70,16 @@ export class ToolSelection {
     this.wanted = [...this.justFound.splice(0), ...this.wanted];
     take(this.wanted);
     take(this.request.usedBefore.slice(0, MAX_SERVER_TOOLS - MAX_MATCHES), left / 2);
-    take(this.matches.map(nameOf));
+    take(this.matches.map(nameOf), this.room - withinBudget);
     take(this.request.usedBefore);
     this.promised = new Map();
 
     const servers = new Set([...chosen.values()].map(({ server }) => server));
     return {
       tools: [SEARCH_TOOLS, ...[...chosen.values()].map(({ definition }) => definition).sort(byName)],
-      shelves: shelves.filter(({ server }) => servers.has(server.name)),
+      shelves: shelves.filter(
+        ({ server, tools }) => servers.has(server.name) || (tools.size === 0 && hasResources(server)),
+      ),
       index,
     };
   }
@@ -106,7 +109,7 @@ export class ToolSelection {
     const all = shelves.flatMap(({ server, tools }) =>
       [...tools.values()].map((tool) => this.whole({ server: server.name, tool })),
     );
-    return definitionTokens(all) <= this.request.tokens ? all.sort(byName) : undefined;
+    return definitionTokens(all) <= this.request.budget.tools ? all.sort(byName) : undefined;
   }
 
   private define(found: ServerTool): ModelTool | undefined {

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { Validator } from '@cfworker/json-schema';
 import fc from 'fast-check';
 import { isAliasOf, toolAlias } from '../../../src/core/agent/aliases';
-import { offeredTool } from '../../../src/core/agent/offered-tool';
+import { offeredTool, serverTokens, toolTokens } from '../../../src/core/agent/offered-tool';
 import { adaptSchema } from '../../../src/core/agent/schema';
 import { call, makeChat, names, results } from './chat';
 import { LEGAL_NAME, providerFaults } from './provider-rules';
@@ -199,4 +199,15 @@ test('any schema at all comes out acceptable', () => {
     ),
     { seed: 6, numRuns: 300 },
   );
+});
+
+test("a server's cost is exact for a few tools, and close for thousands", () => {
+  const tools = Array.from({ length: 3001 }, (_, n) => ({
+    name: `t${n}`,
+    description: 'word '.repeat(n % 97),
+    inputSchema: object({}),
+  }));
+  const sum = (some) => some.reduce((total, tool) => total + toolTokens('s', tool), 0);
+  for (const count of [0, 40]) assert.equal(serverTokens('s', tools.slice(0, count)), sum(tools.slice(0, count)));
+  assert.ok(Math.abs(serverTokens('s', tools) / sum(tools) - 1) < 0.05);
 });

@@ -79,7 +79,9 @@ test('a few tools are all offered, in one order whatever the request or the list
   const second = await chat.ask([], { text: 'file' });
   assert.equal(first.requests[0].tools.length, SPECIAL.tools.length);
   assert.deepEqual(second.requests[0].tools, first.requests[0].tools);
-  assert.ok(names((await chat.ask([], { toolBudget: 100 })).requests[0]).includes('searchTools'));
+
+  const { requests } = await chat.ask([call('searchTools', { query: 'weather' })], { text: 'file', toolBudget: 0 });
+  assert.deepEqual(requests.map(names), [['searchTools'], ['searchTools', 'misc_getWeatherForecast']]);
 });
 
 test('denied and switched-off tools are neither offered, listed nor found', async (t) => {
