@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { untilAborted } from '../base/abort';
 import { HostError } from '../base/errors';
 import type { JsonObject } from '../base/json';
@@ -76,10 +77,10 @@ export class Negotiation {
     const link = (this.link = await Link.open(openChannel, this.options.events, this.notifications.receive));
     const patience = Math.min(PROBE_SILENCE_MS, call.timeoutMs / 2);
     const probe = new Probe(link, this.options, this.calls, call.signal);
-    // The SDK loads while the server starts up.
+    // The SDK loads while the server starts up, in a turn of its own so that the two do not add up to one long block.
     const [discovered, { Session }] = await Promise.all([
       knownEra === 'legacy' ? undefined : probe.ask(patience),
-      import('./session'),
+      setImmediate().then(() => import('./session')),
     ]);
     const start = (found: JsonObject | undefined): Promise<Session> =>
       untilAborted(Session.start(link, found, this.options, this.calls), call.signal);
