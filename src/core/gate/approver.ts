@@ -33,6 +33,8 @@ export interface Question {
   rule?: string;
   outsideRoots: readonly OutsidePath[];
   holdsSecret: boolean;
+  /** The model wrote the mask itself, probably where it had read a masked secret. */
+  holdsMask?: boolean;
   difference?: Difference;
   /** What a grant would cover before the user is asked again. */
   allowance?: Allowance;

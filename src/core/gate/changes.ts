@@ -46,14 +46,18 @@ export class ChangeTracker implements DefinitionChanges {
   }
 
   takeUnannounced(): DefinitionChange[] {
-    return [...this.watched.values()].flatMap((watched) => {
-      const fresh = [...watched.changes].filter(([name, { text }]) => {
+    const fresh: DefinitionChange[] = [];
+    for (const watched of this.watched.values()) {
+      const count = fresh.length;
+      for (const [name, { change, text }] of watched.changes) {
         const hash = fingerprint(text);
-        return watched.baseline?.announced.get(name) !== hash && watched.baseline?.announced.set(name, hash);
-      });
-      if (fresh.length > 0) this.save(watched);
-      return fresh.map(([, { change }]) => change);
-    });
+        if (watched.baseline?.announced.get(name) === hash) continue;
+        watched.baseline?.announced.set(name, hash);
+        fresh.push(change);
+      }
+      if (fresh.length > count) this.save(watched);
+    }
+    return fresh;
   }
 
   markReviewed(shown: readonly DefinitionChange[]): void {

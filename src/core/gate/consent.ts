@@ -108,7 +108,7 @@ export class Consent {
       const lastWord = this.judge(approved);
       if (lastWord.action === 'deny') return this.apply(target, approved, lastWord);
 
-      const inChat = answer.choice === 'chat' && approved.chatId !== undefined;
+      const inChat = answer.choice === 'chat' && attempt.caller.chatId !== undefined;
       const scope = answer.choice === 'always' ? 'workspace' : inChat ? 'chat' : undefined;
       if (scope) await this.grants.give(approved, scope);
       return { target, decision: { allowed: true, by: 'user', rule, scope } };
@@ -133,6 +133,7 @@ export class Consent {
         rule: verdict.action === 'ask' ? verdict.rule?.label : undefined,
         outsideRoots: verdict.outsideRoots,
       }),
+      holdsMask: verdict.holdsMask,
       holdsSecret: this.redactor.json(args) !== args,
       difference: difference && {
         ...difference,
@@ -151,7 +152,7 @@ export class Consent {
 
 function proposalOf({ caller }: GateRequest, target: Target, args: JsonObject): Proposal {
   requireFit(target.check, args);
-  return { target, args, chatId: caller.chatId };
+  return { target, args, caller };
 }
 
 function groundsOf({ server, launchId, tool }: Target, { rules, outsideRoots }: Verdict): string {

@@ -84,7 +84,7 @@ export class GrantBook implements Grants {
 
   give(proposal: Proposal, scope: Grant['scope']): Promise<void> {
     const { target, args } = proposal;
-    const chatId = scope === 'chat' ? proposal.chatId : undefined;
+    const chatId = scope === 'chat' ? proposal.caller.chatId : undefined;
     const replaced = this.relevantTo(proposal).filter((grant) => scope === 'workspace' || grant.chatId === chatId);
     const grant: HeldGrant = {
       id: randomUUID(),
@@ -115,7 +115,7 @@ export class GrantBook implements Grants {
         grant.key === key &&
         grant.kind === kind &&
         grant.identity === server.entry.identity &&
-        (grant.chatId === undefined || grant.chatId === proposal.chatId),
+        (grant.chatId === undefined || grant.chatId === proposal.caller.chatId),
     );
   }
 

@@ -3,8 +3,12 @@ import { isObject, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import { MASK, type Redactor } from '../base/redactor';
 
+export function holdsMask(args: unknown): boolean {
+  return JSON.stringify(args).includes(MASK);
+}
+
 export function refuseMask(args: unknown): void {
-  if (JSON.stringify(args).includes(MASK)) {
+  if (holdsMask(args)) {
     throw new HostError('invalid', t('{0} stands for a hidden secret. Replace it with the value to send.', MASK));
   }
 }

@@ -1,4 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/client';
+import type { Caller } from '../base/caller';
 import type { JsonObject } from '../base/json';
 import type { Server } from '../servers/types';
 import type { SchemaCheck } from './arguments';
@@ -22,5 +23,5 @@ export interface Target {
 export interface Proposal {
   target: Target;
   args: JsonObject;
-  chatId: string | undefined;
+  caller: Caller;
 }

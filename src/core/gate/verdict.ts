@@ -1,4 +1,5 @@
 import type { GrantBook, HeldGrant } from './grants';
+import { holdsMask } from './masked-arguments';
 import { type OutsidePath, pathsOutsideRoots } from './paths/roots-guard';
 import type { Proposal } from './proposal';
 import type { Action, Rule } from './rules/read-rules';
@@ -10,13 +11,14 @@ export interface Verdict {
   rule?: Rule;
   grant?: HeldGrant;
   outsideRoots: readonly OutsidePath[];
+  holdsMask?: boolean;
   /** Every rule about this tool, matching or not. */
   rules: readonly Rule[];
 }
 
 /** Deny beats ask, ask beats allow and grants, and a path outside the roots needs a rule that names its argument. */
 export function judge(proposal: Proposal, ruleBook: RuleBook, grants: GrantBook): Verdict {
-  const { target, args } = proposal;
+  const { target, args, caller } = proposal;
   const { server, tool } = target;
   if (target.isListed?.(args)) return { action: 'allow', outsideRoots: [], rules: [] };
 
@@ -29,7 +31,9 @@ export function judge(proposal: Proposal, ruleBook: RuleBook, grants: GrantBook)
   const outsideRoots =
     target.kind === 'sampling' ? [] : pathsOutsideRoots(tool?.definition.name ?? '', args, target.schema, grounds);
   const demand = matching.find(({ action }) => action === 'ask');
-  if (demand) return { action: 'ask', rule: demand, outsideRoots, rules };
+  // A model reads secrets masked. Writing such a text back would put the mask in the secret's place.
+  const masked = (caller.origin === 'chat' || caller.origin === 'agent') && holdsMask(args);
+  if (demand || masked) return { action: 'ask', rule: demand, outsideRoots, holdsMask: masked, rules };
 
   const permit = matching.find(({ conditions }) =>
     outsideRoots.every((outside) => conditions.some(({ argument }) => argument === outside.argument)),

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isObject, type JsonObject } from '../../core/base/json';
 import { t } from '../../core/base/l10n';
+import { MASK } from '../../core/base/redactor';
 import type { Answer, Question } from '../../core/gate/approver';
 import { summarizeArguments } from '../../core/gate/argument-summary';
 import { originText } from '../../core/gate/record/wording';
@@ -45,7 +46,7 @@ export function questionPage(question: Question, edited: boolean): QuestionPage 
   };
 }
 
-function notes({ claims = {}, rule, outsideRoots, holdsSecret, difference }: Question): Row[] {
+function notes({ claims = {}, rule, outsideRoots, holdsSecret, holdsMask, difference }: Question): Row[] {
   const claimed = [
     claims.readOnlyHint && t('read-only'),
     claims.readOnlyHint === false && t('makes changes'),
@@ -66,6 +67,9 @@ function notes({ claims = {}, rule, outsideRoots, holdsSecret, difference }: Que
     rows.push({ label: `$(diff) ${label}`, description: t('Show the difference'), action: 'diff' });
   }
   if (holdsSecret) rows.push({ label: `$(key) ${t('The arguments hold one of your secrets, masked here')}` });
+  if (holdsMask) {
+    rows.push({ label: `$(warning) ${t('The model wrote {0}, which would be sent in place of a secret', MASK)}` });
+  }
   if (rule) rows.push({ label: `$(law) ${t('A rule asks about this call')}`, detail: plainLabel(rule) });
   if (claimed.length > 0) {
     rows.push({ label: `$(info) ${t('The server claims: {0}', claimed.join(', '))}`, description: t('Not checked') });

@@ -61,6 +61,12 @@ test('a secret in the arguments is masked for the user and the record, and the m
   assert.doesNotMatch(everythingUnder(`${ports.storageDirectory}/record`), /hunter2/);
 });
 
+test('a model that writes a mask back is not let through unasked', async (t) => {
+  const { call, user } = await setUp(t, { always: 'deny', approvals: [{ tool: '*', action: 'allow' }] });
+  assert.equal((await call('echo', { content: `TOKEN=${MASK}` })).status, 'denied');
+  assert.equal(user.asked[0].holdsMask, true);
+});
+
 test('questions queue, a grant on the first covers the rest, and allowed calls wait for none', async (t) => {
   const approvals = [{ tool: 's/free', action: 'allow' }];
   const { call, user } = await setUp(t, { config: { tools: [ADD, { name: 'echo' }, { name: 'free' }] }, approvals });

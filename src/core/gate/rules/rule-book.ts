@@ -16,14 +16,16 @@ export interface ProposedRule {
 export class RuleBook {
   private readonly changed = new Emitter();
   readonly onDidChange = this.changed.event;
-  private readonly acceptedIds: Stored<string[]>;
+  private readonly stored: Stored<string[]>;
+  private accepted: ReadonlySet<string>;
   private surroundings: Surroundings = { trusted: false, workspaceId: '', folders: [], home: homedir(), env: {} };
   private written: readonly Rule[] = [];
   private inForce: readonly Rule[] = [];
   private signature = '';
 
   constructor(workspaceState: StateStore) {
-    this.acceptedIds = new Stored<string[]>(workspaceState, 'acceptedRules', 1, []);
+    this.stored = new Stored<string[]>(workspaceState, 'acceptedRules', 1, []);
+    this.accepted = new Set(this.stored.get());
   }
 
   get home(): string {
@@ -41,14 +43,15 @@ export class RuleBook {
   /** Empty in an untrusted workspace, where none of them can take effect. */
   proposed(): ProposedRule[] {
     if (!this.surroundings.trusted) return [];
-    const accepted = new Set(this.acceptedIds.get());
+    const { accepted } = this;
     return this.written.filter(needsAcceptance).map(({ id, label }) => ({ id, label, accepted: accepted.has(id) }));
   }
 
   /** Makes `ids` the whole set of accepted rules. A rule that has changed since it was shown has another id. */
   async accept(ids: readonly string[]): Promise<void> {
-    await this.acceptedIds.set([...ids]);
+    this.accepted = new Set(ids);
     this.update();
+    await this.stored.set([...ids]);
   }
 
   /** The rule that denies the tool whatever its arguments. */
