@@ -1,11 +1,13 @@
 import { unescape } from 'node:querystring';
-import type { OutputUnit, Schema, SchemaDraft } from '@cfworker/json-schema';
+import { createContext, Script } from 'node:vm';
+import type { OutputUnit, Schema } from '@cfworker/json-schema';
 import { HostError, messageOf } from '../base/errors';
 import { isObject, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import { shorten } from '../base/text';
 
 const MOST_PROBLEMS = 8;
+const TIME_LIMIT_MS = 500;
 
 export interface SchemaProblem {
   /** Keys and indexes, from the top of the value. */
@@ -22,16 +24,19 @@ export type SchemaCheck = (value: unknown) => SchemaProblem[];
  */
 export async function compileSchema(schema: object, { formats = false } = {}): Promise<SchemaCheck> {
   const { Validator } = await import('@cfworker/json-schema');
+  const text = JSON.stringify(schema);
+  // Servers often leave `$schema` out. Only draft-04 spells a keyword in a way that later drafts would misread.
+  const draft = /"exclusiveM(in|ax)imum":(true|false)/.test(text) ? '4' : undefined;
+  const run = /"(pattern|patternProperties|\$ref|uniqueItems)":/.test(text) ? timeLimited() : undefined;
   let validator: InstanceType<typeof Validator> | undefined;
+  const validate = (value: unknown): OutputUnit[] => {
+    // The library writes into the schema that it is given, so it gets a copy.
+    validator ??= new Validator(JSON.parse(text) as Schema, { draft, shortCircuit: false, formatAssertions: formats });
+    return validator.validate(value).errors;
+  };
   return (value) => {
     try {
-      // The library writes into the schema that it is given.
-      validator ??= new Validator(structuredClone(schema) as Schema, {
-        draft: undeclaredDraft(schema),
-        shortCircuit: false,
-        formatAssertions: formats,
-      });
-      const { errors } = validator.validate(value);
+      const errors = run ? run(() => validate(value)) : validate(value);
       return errors.some(expectsUnknownType) ? [] : problemsOf(errors);
     } catch {
       return [];
@@ -60,9 +65,12 @@ export function requireFit(check: SchemaCheck, args: JsonObject): void {
   }
 }
 
-/** Servers often leave `$schema` out. Only draft-04 spells a keyword in a way that later drafts would misread. */
-function undeclaredDraft(schema: object): SchemaDraft | undefined {
-  return /"exclusiveM(in|ax)imum":(true|false)/.test(JSON.stringify(schema)) ? '4' : undefined;
+/** A pattern that backtracks, or references that fan out, would otherwise freeze every extension in the window. */
+function timeLimited(): <T>(work: () => T) => T {
+  const script = new Script('work()');
+  const context = createContext();
+  return <T>(work: () => T): T =>
+    script.runInContext(Object.assign(context, { work }), { timeout: TIME_LIMIT_MS }) as T;
 }
 
 /** No value could ever satisfy a made-up type such as `str`. */

@@ -58,11 +58,12 @@ test('a schema that cannot be evaluated leaves its tool callable', async (t) => 
     { pattern: '(?P<name>x' },
     { $ref: '#/properties/n' },
     { type: 'str' },
+    { pattern: '^(\\w+\\s?)+$' },
     { format: 'uri' },
   ];
   const tools = schemas.map((n, index) => ({ name: `tool${index}`, inputSchema: object({ n }) }));
   const { call } = await setUp(t, { config: { tools }, always: 'once' });
-  for (const { name } of tools) assert.equal((await call(name, { n: 'some text' })).status, 'done', name);
+  for (const { name } of tools) assert.equal((await call(name, { n: `${'text'.repeat(20)}!` })).status, 'done', name);
 });
 
 test('a problem names its place, and formats count only on request', async () => {
