@@ -10,7 +10,7 @@ import { catalogSuite } from './catalog-tasks';
 import { runSuite } from './suite';
 import { TOUR_SUITE } from './tour-tasks';
 
-const USAGE = `Usage: npm run test:model -- --url URL --model NAME [--catalog FOLDER] [--context TOKENS] [--output TOKENS]
+const USAGE = `Usage: npm run test:model -- --url URL --model NAME [--catalog FOLDER [--tasks N]] [--context TOKENS] [--output TOKENS]
 A key is read from MCP_HOST_MODEL_KEY.`;
 
 async function connect({ url, model, context, output }) {
@@ -39,10 +39,20 @@ async function score(scope, suite, model) {
 
 async function main(scope) {
   const text = { type: 'string' };
-  const options = { url: text, model: text, catalog: text, context: text, output: { ...text, default: '1024' } };
+  const options = {
+    url: text,
+    model: text,
+    catalog: text,
+    tasks: text,
+    context: text,
+    output: { ...text, default: '1024' },
+  };
   const { values } = parseArgs({ options });
   if (!values.url || !values.model) throw new Error(USAGE);
-  const suites = [TOUR_SUITE, ...(values.catalog ? [catalogSuite(values.catalog, scratchFolder(scope))] : [])];
+  const suites = [
+    TOUR_SUITE,
+    ...(values.catalog ? [catalogSuite(values.catalog, scratchFolder(scope), Number(values.tasks ?? Infinity))] : []),
+  ];
   const model = await connect(values);
   const scores = [];
   for (const suite of suites) scores.push(await score(scope, suite, model));

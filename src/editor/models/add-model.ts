@@ -8,8 +8,10 @@ import type { Endpoint, ListedModel } from '../../core/models/types';
 import { endpointUrl } from '../../core/models/url';
 import { signalOf } from '../cancellation';
 import { plainLabel } from '../text';
+import { chooseInChat } from './chat-choice';
 import { ask, askKey, pick } from './inputs';
 import { addModelEntry } from './settings';
+import { ENDPOINT_VENDOR } from './vendors';
 
 /** `contextWindow` is what each serves out of the box, which for the local ones is far less than the model allows. */
 const PRESETS = [
@@ -48,7 +50,9 @@ export async function addModel(keys: ModelKeys): Promise<void> {
     tryModel(readModelEntry(wantedName, entry), endpoint.key, signal),
   );
   await keys.save(endpoint);
-  void announce(await addModelEntry(wantedName, { ...entry, ...(!tools && { tools }) }), tools);
+  const name = await addModelEntry(wantedName, { ...entry, ...(!tools && { tools }) });
+  await chooseInChat(ENDPOINT_VENDOR, name);
+  void announce(name, tools);
 }
 
 /** Runs `work` with progress. Each time the endpoint wants another key, asks for one and puts it in `endpoint`. */
@@ -109,5 +113,6 @@ async function announce(name: string, tools: boolean): Promise<void> {
     : t('{0} is added, but it cannot call tools, so the model picker lists it only in Ask mode.', name);
   if (await vscode.window.showInformationMessage(plainLabel(message), t('Open Chat'))) {
     await vscode.commands.executeCommand('mcpHost.openChat');
+    await chooseInChat(ENDPOINT_VENDOR, name);
   }
 }
