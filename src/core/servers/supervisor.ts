@@ -229,7 +229,7 @@ export class Supervisor implements Server {
           launch,
           clientVersion: services.clientVersion,
           watchdog: services.watchdog,
-          knownEra: catalog?.info.era,
+          knownEra: catalog?.info.bestEra ?? catalog?.info.era,
           timeoutMs: () => this.entry.policy.timeoutMs,
           handlers: services.requestHandlers(this),
           authorize: launch.kind === 'http' ? await login?.authorizer(launch) : undefined,

@@ -16,7 +16,7 @@ export function oauthFetch({ serverUrl, signal }: { serverUrl?: string; signal?:
     const patience = AbortSignal.timeout(PATIENCE_MS);
     try {
       const response = await fetch(url, { ...init, signal: signal ? AbortSignal.any([signal, patience]) : patience });
-      return withBoundedBody(response, () => undefined);
+      return withBoundedBody(response);
     } catch (error) {
       const failure = networkFailure(error, url, url.origin);
       if (failure.code === 'unavailable') throw failure;
