@@ -1,5 +1,5 @@
 // `ask` puts any request to the client and returns the answer as JSON. The argument picks the era: legacy or modern.
-import { inputRequired, McpServer } from '@modelcontextprotocol/server';
+import { completable, inputRequired, McpServer } from '@modelcontextprotocol/server';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import { z } from 'zod';
 
@@ -22,8 +22,19 @@ function createServer() {
   });
 
   let rootChanges = 0;
-  if (legacy) server.server.setNotificationHandler('notifications/roots/list_changed', () => void rootChanges++);
+  if (legacy) server.server.setNotificationHandler('notifications/roots/list_changed', () => rootChanges++);
   server.registerTool('count_root_changes', {}, () => json(rootChanges));
+
+  // The suggestions for an empty box arrive only after those for later typing.
+  let sendStale;
+  const word = completable(z.string(), (typed) => {
+    if (!typed) return new Promise((resolve) => (sendStale = () => resolve(['stale'])));
+    setImmediate(() => sendStale?.());
+    return [`${typed}-fresh`];
+  });
+  server.registerPrompt('slow_words', { argsSchema: z.object({ word }) }, (args) => ({
+    messages: [{ role: 'user', content: json(args).content[0] }],
+  }));
   return server;
 }
 

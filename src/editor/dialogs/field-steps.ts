@@ -66,12 +66,11 @@ async function askWithCompletions(
 ): Promise<StepResult<Answer>> {
   const { [field.name]: current, ...others } = answers;
   const pick = createPick<string | undefined>(field);
-  let suggestions: string[] = [];
   let lookup = new AbortController();
   let pause: NodeJS.Timeout | undefined;
 
   // The first row stands for whatever is in the box at Enter, so a list that lags behind the typing does no harm.
-  const render = (): void => {
+  const render = (suggestions: string[] = []): void => {
     const empty = field.required ? t('Type a value, or choose one') : t('Leave empty');
     pick.items = [
       { label: pick.value ? plainLabel(pick.value) : empty, value: undefined, alwaysShow: true },
@@ -91,8 +90,7 @@ async function askWithCompletions(
     const found = await control.complete?.(pick.value, others, signal).catch(() => []);
     if (signal.aborted) return;
     pick.busy = false;
-    suggestions = [...new Set(found)];
-    render();
+    render([...new Set(found)]);
   };
 
   pick.value = String(current ?? '');
@@ -102,7 +100,7 @@ async function askWithCompletions(
       void suggest();
       pick.onDidChangeValue(() => {
         stopLookup();
-        suggestions = suggestions.filter((value) => value.toLowerCase().includes(pick.value.toLowerCase()));
+        // Old suggestions go at once, or a quick Enter could land on one.
         render();
         pause = setTimeout(() => void suggest(), COMPLETION_PAUSE_MS);
       });

@@ -7,14 +7,12 @@ import { runStep, type Frame, type StepResult } from './step';
 
 export interface FormOptions {
   title: string;
-  /** The last look's first row, and what its question says. */
-  submit: { label: string; prompt: string };
-  /** A server asked: Back on the first field leaves the form, and the last look offers to decline. */
-  unbidden?: boolean;
+  /** The server that asked. Back on the first field then leaves the form, and several fields end in a last look. */
+  asker?: string;
   signal?: AbortSignal;
 }
 
-/** A page for each field, then a last look if there are several. Answers outlive Back, even out of the form. */
+/** A page for each field. Answers outlive Back, even out of the form. */
 export class Form {
   private readonly answers: Answers = Object.create(null) as Answers;
 
@@ -26,14 +24,14 @@ export class Form {
   }
 
   async run(): Promise<StepResult<Answers> | 'declined'> {
-    const { title, unbidden, signal } = this.options;
+    const { title, asker, signal } = this.options;
     const total = this.fields.length;
     let index = 0;
     let correcting = false;
     while (index >= 0) {
       const field = this.fields[index];
       if (field) {
-        const canGoBack = index > 0 || correcting || unbidden;
+        const canGoBack = index > 0 || correcting || asker !== undefined;
         const position = { step: index + 1, total };
         const result = await askField(field, this.answers, { title, position, canGoBack, signal });
         if (result === 'dismissed') return result;
@@ -41,7 +39,8 @@ export class Form {
         index = correcting ? total : index + (result === 'back' ? -1 : 1);
         continue;
       }
-      const result = total > 1 ? await this.lastLook({ title, canGoBack: true, signal }) : { value: 'submit' as const };
+      if (asker === undefined || total < 2) return { value: { ...this.answers } };
+      const result = await this.lastLook(asker, { title, canGoBack: true, signal });
       if (result === 'dismissed') return result;
       correcting = result !== 'back';
       if (result === 'back') index = total - 1;
@@ -58,14 +57,13 @@ export class Form {
   }
 
   /** A number is the index of a field to change. */
-  private lastLook(frame: Frame): Promise<StepResult<'submit' | 'decline' | number>> {
-    const { submit, unbidden } = this.options;
+  private lastLook(asker: string, frame: Frame): Promise<StepResult<'submit' | 'decline' | number>> {
     const pick = vscode.window.createQuickPick<vscode.QuickPickItem & { value?: 'submit' | 'decline' | number }>();
-    pick.prompt = submit.prompt;
+    pick.prompt = t('These answers go to "{0}".', asker);
     pick.placeholder = t('Choose an answer to change it');
     pick.items = [
-      { label: `$(check) ${submit.label}`, value: 'submit' },
-      ...(unbidden ? [{ label: `$(close) ${t('Decline')}`, value: 'decline' as const }] : []),
+      { label: `$(check) ${t('Send')}`, value: 'submit' },
+      { label: `$(close) ${t('Decline')}`, value: 'decline' },
       { label: t('Your answers'), kind: vscode.QuickPickItemKind.Separator },
       ...this.fields.map((field, value) => ({
         label: plainLabel(field.title, 60),

@@ -23,12 +23,7 @@ export class EditorForms implements Forms {
   fill({ server, message, fields }: FormRequest, signal: AbortSignal): Promise<FormAnswer> {
     const name = plainLabel(server, 60);
     const title = t('MCP server "{0}" asks', name);
-    const form = new Form(fields, {
-      title,
-      submit: { label: t('Send'), prompt: t('These answers go to "{0}".', name) },
-      unbidden: true,
-      signal,
-    });
+    const form = new Form(fields, { title, asker: name, signal });
     const questions = fields.map((field) => [field.title, field.description].filter(Boolean).join(': '));
     const page = {
       title,
@@ -80,15 +75,15 @@ export class EditorForms implements Forms {
     fields: readonly ValueField[],
     signal?: AbortSignal,
   ): Promise<Record<string, string> | undefined> {
-    const submit = { label: t('Continue'), prompt: t('Check the values, then continue.') };
-    const form = new Form(fields.map(textField), { title: plainLabel(title), submit, signal });
+    const form = new Form(fields.map(textField), { title: plainLabel(title), signal });
     // It waits its turn too, or a server's question could replace it half filled in.
     const result = await this.ports.dialogs.run(() => form.run(), signal).catch(unlessCancelled);
     return typeof result === 'object' ? (result.value as Record<string, string>) : undefined;
   }
 
   private showRequest(server: string, paragraphs: string[]): Promise<void> {
-    return this.ports.reports.show(`${server} request.txt`, paragraphs.join('\n\n'), { preserveFocus: true });
+    const wrapped = paragraphs.join('\n\n').replace(/(.{70}\S{0,30}) /g, '$1\n');
+    return this.ports.reports.show(`${server} request.txt`, wrapped, { preserveFocus: true });
   }
 }
 
