@@ -41,3 +41,9 @@ export class HostError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** `fetch` says only "fetch failed", and wraps the real cause. */
+export function rootCause(error: unknown): unknown {
+  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
+  return inner instanceof Error ? rootCause(inner) : error;
+}

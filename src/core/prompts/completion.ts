@@ -7,7 +7,8 @@ export interface Suggestions {
   kind: 'command' | 'argument' | 'value';
   /** How many characters before the cursor a suggestion replaces. */
   replaces: number;
-  items: { label: string; insert: string; description?: string }[];
+  /** `continues` says that there is more to suggest after this item. */
+  items: { label: string; insert: string; description?: string; continues: boolean }[];
 }
 
 /** Completes an argument of a prompt or a variable of a template. A server that offers none is not started for it. */
@@ -32,6 +33,7 @@ export async function suggest(
       label: `/${name}`,
       insert: `/${name} `,
       description: prompt.description ?? prompt.title,
+      continues: Boolean(prompt.arguments?.length),
     }));
     return { kind: 'command', replaces: text.length, items };
   }
@@ -50,12 +52,18 @@ export async function suggest(
     const open = declared.filter(
       (argument) => !Object.hasOwn(before.values, argument.name) && argument.name.startsWith(word),
     );
-    const items = open.map(({ name, description }) => ({ label: `${name}=`, insert: `${name}=`, description }));
+    const items = open.map(({ name, description }) => ({
+      label: `${name}=`,
+      insert: `${name}=`,
+      description,
+      continues: Boolean(command.server.catalog?.info.capabilities.completions),
+    }));
     return { kind: 'argument', replaces: word.length, items };
   }
   if (!declared.some((argument) => argument.name === name)) return undefined;
   const complete = completerFor(command.server, { type: 'ref/prompt', name: command.prompt.name }, name);
   const found = (await complete?.(value.replace(/^"/, ''), before.values, signal)) ?? [];
-  const items = found.map((label) => ({ label, insert: `${quoteValue(label)} ` }));
+  const continues = declared.some((other) => other.name !== name && !Object.hasOwn(before.values, other.name));
+  const items = found.map((label) => ({ label, insert: `${quoteValue(label)} `, continues }));
   return { kind: 'value', replaces: value.length, items };
 }

@@ -3,10 +3,11 @@ import * as vscode from 'vscode';
 import type { AgentEvent } from '../../core/agent/types';
 import { t } from '../../core/base/l10n';
 import type { Redactor } from '../../core/base/redactor';
-import { codeBlock, escapeMarkdown, formatDuration, oneLine, revealInvisible, shorten } from '../../core/base/text';
+import { codeBlock, escapeMarkdown, formatDuration, revealInvisible, shorten } from '../../core/base/text';
 import type { DefinitionChange, Outcome } from '../../core/gate/types';
 import { statusLook } from '../activity/status';
 import type { ResourceTarget } from '../commands/resources';
+import { plainLabel } from '../text';
 
 const LINKED_COMMANDS = ['mcpHost.openCall', 'mcpHost.openResource', 'mcpHost.showDefinitionChange'];
 const MOST_LISTED = 10;
@@ -22,6 +23,11 @@ function link(label: string, command: string, ...args: unknown[]): string {
  * apart from the model's text, so the model can neither forge one nor swallow one in an open code block.
  */
 export class Answer {
+  private readonly running: vscode.Disposable[] = [];
+  private readonly warnings: [icon: string, markdown: string][] = [];
+  private readonly buttons: vscode.Command[] = [];
+  private foldedWarnings = 0;
+
   constructor(
     readonly stream: vscode.ChatResponseStream,
     private readonly redactor: Redactor,
@@ -29,7 +35,7 @@ export class Answer {
 
   /** Foreign text, fit to go into `line`. */
   plain(text: string, limit = 400): string {
-    return escapeMarkdown(oneLine(this.redactor.text(text.slice(0, limit * 8)), limit));
+    return escapeMarkdown(plainLabel(this.redactor.text(text.slice(0, limit * 8)), limit));
   }
 
   line(icon: string, markdown: string): void {
@@ -39,7 +45,16 @@ export class Answer {
   }
 
   warn(text: string): void {
-    this.line('warning', this.plain(text, 1000));
+    this.warningLine('warning', this.plain(text, 1000));
+  }
+
+  /** The editor folds away all that precedes an answer's last run of text. So buttons go last, and a warning that a
+   * progress message has cut off is said again. */
+  finish(): void {
+    for (const message of this.running.splice(0)) message.dispose();
+    for (const [icon, markdown] of this.warnings.slice(0, this.foldedWarnings))
+      this.line(icon, `${t('Earlier:')} ${markdown}`);
+    for (const button of this.buttons) this.stream.button(button);
   }
 
   code(text: string): void {
@@ -48,8 +63,8 @@ export class Answer {
     this.stream.markdown(block);
   }
 
-  button(title: string, command: string, ...args: unknown[]): void {
-    this.stream.button({ title, command, arguments: args });
+  offer(title: string, command: string, ...args: unknown[]): void {
+    this.buttons.push({ title, command, arguments: args });
   }
 
   definitionsChanged(changes: DefinitionChange[]): void {
@@ -64,7 +79,7 @@ export class Answer {
         server,
         ...(tool === undefined ? [] : [tool]),
       );
-      this.line('diff', `${this.plain(what)} ${diff}`);
+      this.warningLine('diff', `${this.plain(what)} ${diff}`);
     }
     if (changes.length > MOST_LISTED)
       this.warn(t('{0} more are marked in the Servers view.', changes.length - MOST_LISTED));
@@ -75,13 +90,20 @@ export class Answer {
       case 'text':
         return this.stream.markdown(revealInvisible(event.text));
       case 'callStarted':
-        return this.stream.progress(this.plain(t('Calling {0}…', `${event.server}/${event.tool}`)));
+        // A progress message here would fold every earlier call out of sight.
+        return void this.running.push(
+          vscode.window.setStatusBarMessage(
+            `$(loading~spin) ${plainLabel(this.redactor.text(`${event.server}/${event.tool}`))}`,
+          ),
+        );
       case 'progress': {
         const { progress, total, message } = event.progress;
+        this.foldedWarnings = this.warnings.length;
         const amount = total ? `${Math.round((100 * progress) / total)}%` : progress;
         return this.stream.progress(this.plain(`${event.server}/${event.tool}: ${amount} ${message ?? ''}`));
       }
       case 'callEnded':
+        this.running.shift()?.dispose();
         return this.outcome(`${event.outcome.server}/${event.outcome.subject}`, event.outcome);
       case 'resourceRead':
         return this.outcome(t('Read {0} from {1}', event.outcome.subject, event.outcome.server), event.outcome);
@@ -95,6 +117,11 @@ export class Answer {
     }
   }
 
+  private warningLine(icon: string, markdown: string): void {
+    this.warnings.push([icon, markdown]);
+    this.line(icon, markdown);
+  }
+
   private outcome(title: string, outcome: Outcome<CallToolResult> | Outcome<ReadResourceResult>): void {
     const { label, icon } = statusLook(outcome.status);
     const blocks = 'result' in outcome && 'content' in outcome.result ? (outcome.result as CallToolResult).content : [];
@@ -104,10 +131,12 @@ export class Answer {
       `**${this.plain(title)}**`,
       label,
       outcome.edited && t('with your edits'),
-      formatDuration(outcome.durationMs),
+      outcome.status !== 'denied' && formatDuration(outcome.durationMs),
       link(t('Arguments and result'), 'mcpHost.openCall', outcome.recordId),
     ];
-    this.line(icon, fields.filter(Boolean).join(' · ') + (cause ? `  \n${this.plain(cause)}` : ''));
+    const text = fields.filter(Boolean).join(' · ') + (cause ? `  \n${this.plain(cause)}` : '');
+    if (outcome.status === 'done') this.line(icon, text);
+    else this.warningLine(icon, text);
 
     const links = blocks.flatMap((block) => {
       if (block.type !== 'resource_link' || this.redactor.text(block.uri) !== block.uri) return [];

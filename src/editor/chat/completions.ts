@@ -20,16 +20,19 @@ export function registerChatCompletions(commands: () => PromptCommand[], redacto
       if (!found) return undefined;
 
       const range = new vscode.Range(position.translate(0, -found.replaces), position);
-      const items = redactor.json(found.items).map(({ label, insert, description }, index): vscode.CompletionItem => ({
-        label: { label: plainLabel(label), description: description && plainLabel(description) },
-        insertText: insert,
-        range,
-        kind: vscode.CompletionItemKind.Text,
-        // The server has already chosen and ordered its values.
-        filterText: found.kind === 'value' ? document.getText(range) : label,
-        sortText: found.kind === 'command' ? undefined : String(index).padStart(4, '0'),
-        command: SUGGEST_AGAIN,
-      }));
+      const items = redactor
+        .json(found.items)
+        .map(({ label, insert, description, continues }, index): vscode.CompletionItem => ({
+          label: { label: plainLabel(label), description: description && plainLabel(description) },
+          insertText: insert,
+          range,
+          kind: vscode.CompletionItemKind.Text,
+          // The server has already chosen and ordered its values.
+          filterText: found.kind === 'value' ? document.getText(range) : label,
+          // "!" sorts before the editor's own "#tool" entries.
+          sortText: found.kind === 'command' ? undefined : `!${String(index).padStart(4, '0')}`,
+          command: continues ? SUGGEST_AGAIN : undefined,
+        }));
       return new vscode.CompletionList(items, found.kind === 'value');
     },
   };

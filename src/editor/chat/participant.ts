@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Agent } from '../../core/agent/agent';
 import { awaitCatalogs } from '../../core/agent/ready';
-import type { Turn } from '../../core/agent/types';
+import type { AgentRequest, AgentResult, Turn } from '../../core/agent/types';
 import { HostError, messageOf } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
 import type { Redactor } from '../../core/base/redactor';
@@ -17,13 +17,15 @@ import { Answer } from './answer';
 import { AttachmentReader } from './attachments';
 import { MENTION } from './open-chat';
 import { choosePrompt, fetchPrompt, writePromptMessages } from './prompts';
-import { writeServers, writeUnavailable } from './server-status';
+import { offerRemedies, writeServers, writeUnavailable } from './server-status';
 
 /** The editor stores this with each answer, and hands it back as history. */
 interface Metadata {
   chatId?: string;
   turn?: Turn;
 }
+
+type Conversation = Pick<AgentRequest, 'chatId' | 'history' | 'signal'>;
 
 export interface ParticipantNeeds {
   servers: Servers;
@@ -34,45 +36,68 @@ export interface ParticipantNeeds {
   redactor: Redactor;
 }
 
+function conversationOf({ history }: vscode.ChatContext, token: vscode.CancellationToken): Conversation {
+  const earlier = history.flatMap((turn) =>
+    turn instanceof vscode.ChatResponseTurn ? [(turn.result.metadata ?? {}) as Metadata] : [],
+  );
+  return {
+    chatId: earlier.find(({ chatId }) => chatId)?.chatId ?? randomUUID(),
+    history: earlier.flatMap(({ turn }) => (turn?.version === 1 ? [turn] : [])),
+    signal: signalOf(token),
+  };
+}
+
+function limits(): Pick<AgentRequest, 'maxRounds' | 'toolBudget'> {
+  const settings = vscode.workspace.getConfiguration('mcpHost.chat');
+  const read = (key: string, least: number): number => {
+    const value = Number(settings.get(key));
+    if (value >= least) return value;
+    throw new HostError('invalid', t('The setting {0} must be a number, {1} or more.', `mcpHost.chat.${key}`, least));
+  };
+  return { maxRounds: read('maxRounds', 1), toolBudget: read('toolBudget', 0) };
+}
+
 export class Participant {
   constructor(private readonly needs: ParticipantNeeds) {}
 
-  readonly handle: vscode.ChatRequestHandler = async (request, { history }, stream, token) => {
-    const earlier = history.flatMap((turn) =>
-      turn instanceof vscode.ChatResponseTurn ? [(turn.result.metadata ?? {}) as Metadata] : [],
-    );
-    const chatId = earlier.find((metadata) => metadata.chatId)?.chatId ?? randomUUID();
-    const turns = earlier.flatMap(({ turn }) => (turn?.version === 1 ? [turn] : []));
-    const answer = new Answer(stream, this.needs.redactor);
+  readonly handle: vscode.ChatRequestHandler = async (request, context, stream, token) => {
+    const { servers, redactor } = this.needs;
+    const conversation = conversationOf(context, token);
+    const answer = new Answer(stream, redactor);
+    let result: AgentResult | undefined;
     try {
-      const turn = await this.respond(request, answer, chatId, turns, signalOf(token));
-      return { metadata: { chatId, turn } satisfies Metadata };
+      await this.announceChanges(answer, conversation.signal);
+      if (request.command === 'servers') writeServers(answer, servers.all());
+      else result = await this.respond(request, answer, conversation);
     } catch (error) {
       const { code, diagnosis } = error instanceof HostError ? error : ({} as Partial<HostError>);
       answer.line(
         code === 'cancelled' ? 'circle-slash' : 'error',
         answer.plain(`${messageOf(error)} ${diagnosis?.nextStep ?? ''}`, 1000),
       );
-      return { metadata: { chatId } satisfies Metadata };
     }
+
+    // A server that started during this answer may have listed something other than what was cached.
+    await this.announceChanges(answer, conversation.signal);
+    if (result?.end === 'failed') answer.line('error', answer.plain(result.message, 1000));
+    if (result?.end === 'roundLimit') {
+      answer.line('debug-pause', t('The model has used its rounds of tool calls, and has not finished.'));
+      answer.offer(t('Continue'), 'workbench.action.chat.open', { query: `${MENTION} ${t('Continue')}` });
+    }
+    if (request.command !== 'servers') writeUnavailable(answer, servers.all());
+    offerRemedies(answer, servers.all());
+    answer.finish();
+    return { metadata: { chatId: conversation.chatId, turn: result?.turn } satisfies Metadata };
   };
 
   private async respond(
     request: vscode.ChatRequest,
     answer: Answer,
-    chatId: string,
-    history: Turn[],
-    signal: AbortSignal,
-  ): Promise<Turn | undefined> {
+    conversation: Conversation,
+  ): Promise<AgentResult | undefined> {
     const { servers, agent, ticks, forms, redactor } = this.needs;
-    if (request.command !== 'servers') await awaitCatalogs(servers, signal);
-    await this.announceChanges(answer, signal);
-    if (request.command === 'servers') {
-      writeServers(answer, servers.all());
-      return undefined;
-    }
-    writeUnavailable(answer, servers.all());
-
+    const { chatId, signal } = conversation;
+    await awaitCatalogs(servers, signal);
     const model = isPlaceholder(request.model) ? undefined : toChatModel(request.model);
     const choice = await choosePrompt(request, listPromptCommands(servers.all()), redactor, signal);
     const { messages, text } = choice
@@ -84,31 +109,15 @@ export class Participant {
         'info',
         t('There is no language model to answer this. Add one, then choose it in the model picker below.'),
       );
-      answer.button(t('Add a Model'), 'mcpHost.addModel');
+      answer.offer(t('Add a Model'), 'mcpHost.addModel');
       return undefined;
     }
 
     const reader = new AttachmentReader(servers, answer, signal);
     const [pinned, attachments] = await Promise.all([reader.ticked(ticks), reader.attached(request.references)]);
-    const settings = vscode.workspace.getConfiguration('mcpHost.chat');
-    const maxRounds = Math.max(1, Number(settings.get('maxRounds')) || 1);
-    const toolBudget = Math.max(0, Number(settings.get('toolBudget')) || 0);
-    const result = await agent.run(
-      { model, chatId, history, pinned, attachments, prompt: messages, text, maxRounds, toolBudget, signal },
-      (event) => answer.event(event),
+    return agent.run({ ...conversation, ...limits(), model, pinned, attachments, prompt: messages, text }, (event) =>
+      answer.event(event),
     );
-
-    // A server that started during this answer may have listed something other than what was cached.
-    await this.announceChanges(answer, signal);
-    if (result.end === 'failed') answer.line('error', answer.plain(result.message, 1000));
-    if (result.end === 'roundLimit') {
-      answer.line(
-        'debug-pause',
-        t('The model has not finished, and has used its rounds of tool calls ({0}).', maxRounds),
-      );
-      answer.button(t('Continue'), 'workbench.action.chat.open', { query: `${MENTION} ${t('Continue')}` });
-    }
-    return result.turn;
   }
 
   private async announceChanges(answer: Answer, signal: AbortSignal): Promise<void> {

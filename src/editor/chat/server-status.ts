@@ -2,6 +2,7 @@ import { t } from '../../core/base/l10n';
 import type { Server } from '../../core/servers/types';
 import { awaitingConsent } from '../launch-consent';
 import { countsOf, errorOf, evidenceOf, lookOf } from '../server-state';
+import { plainLabel } from '../text';
 import type { Answer } from './answer';
 
 function writeState(answer: Answer, server: Server, withEvidence: boolean): void {
@@ -13,34 +14,34 @@ function writeState(answer: Answer, server: Server, withEvidence: boolean): void
   answer.line(icon.replace('~spin', ''), [`**${answer.plain(server.name)}** · ${label}`, ...lines].join('  \n'));
   const evidence = evidenceOf(server);
   if (evidence && ((withEvidence && error) || server.state.kind === 'needsConsent')) answer.code(evidence);
-  if (server.state.kind === 'needsSignIn') answer.button(t('Sign In'), 'mcpHost.signIn', { server });
 }
 
-function offerRemedies(answer: Answer, servers: readonly Server[]): void {
+export function offerRemedies(answer: Answer, servers: readonly Server[]): void {
   const waiting = awaitingConsent(servers);
   if (waiting.length > 0) {
-    answer.button(t('Start Servers'), 'mcpHost.approveServers', waiting);
-    answer.button(t('Review…'), 'mcpHost.reviewServers', waiting);
+    answer.offer(t('Start Servers'), 'mcpHost.approveServers', waiting);
+    answer.offer(t('Review…'), 'mcpHost.reviewServers', waiting);
+  }
+  for (const server of servers.filter(({ state }) => state.kind === 'needsSignIn')) {
+    answer.offer(t('Sign In to {0}', plainLabel(server.name)), 'mcpHost.signIn', { server });
   }
   if (servers.some(({ state }) => state.kind === 'untrusted'))
-    answer.button(t('Manage Workspace Trust'), 'workbench.trust.manage');
+    answer.offer(t('Manage Workspace Trust'), 'workbench.trust.manage');
   if (servers.length === 0) {
     answer.line('info', t('There are no servers yet.'));
-    answer.button(t('Start the Tour'), 'mcpHost.startTour');
-    answer.button(t('Add a Server'), 'mcpHost.addServer');
+    answer.offer(t('Start the Tour'), 'mcpHost.startTour');
+    answer.offer(t('Add a Server'), 'mcpHost.addServer');
   }
 }
 
 export function writeServers(answer: Answer, servers: readonly Server[]): void {
   for (const server of servers) writeState(answer, server, true);
-  offerRemedies(answer, servers);
 }
 
-/** Names the servers that this answer has to do without. */
+/** Names the servers that this answer had to do without. */
 export function writeUnavailable(answer: Answer, servers: readonly Server[]): void {
   for (const server of servers) {
     const isLate = server.state.kind === 'starting' && !server.catalog;
     if (isLate || lookOf(server.state).needsAttention) writeState(answer, server, false);
   }
-  offerRemedies(answer, servers);
 }

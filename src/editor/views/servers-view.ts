@@ -1,6 +1,6 @@
 import type { Prompt, Tool } from '@modelcontextprotocol/client';
 import * as vscode from 'vscode';
-import { toolTokens } from '../../core/agent/offered-tool';
+import { serverTokens, toolTokens } from '../../core/agent/offered-tool';
 import { t } from '../../core/base/l10n';
 import type { Redactor } from '../../core/base/redactor';
 import type { ListNote } from '../../core/connection/types';
@@ -61,8 +61,7 @@ export class ServersView {
 
   private cost({ name, enabledTools }: Server): string | undefined {
     if (enabledTools.size === 0) return undefined;
-    const tokens =
-      this.costs.get(enabledTools) ?? [...enabledTools.values()].reduce((sum, tool) => sum + toolTokens(name, tool), 0);
+    const tokens = this.costs.get(enabledTools) ?? serverTokens(name, [...enabledTools.values()]);
     this.costs.set(enabledTools, tokens);
     return t('~{0} tokens', tokens.toLocaleString(vscode.env.language));
   }

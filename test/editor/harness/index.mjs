@@ -137,6 +137,7 @@ export async function launchEditor(describe = () => ({})) {
 
 /** One editor for the tests of the current file or `describe` block. It is ready once they run. */
 export function useEditor(describe) {
+  test.describe.configure({ mode: 'serial' });
   let editor;
   test.beforeAll(async () => {
     editor = await launchEditor(describe);

@@ -1,4 +1,4 @@
-import { HostError, messageOf } from '../../base/errors';
+import { HostError, messageOf, rootCause } from '../../base/errors';
 import { t } from '../../base/l10n';
 import { oneLine } from '../../base/text';
 import { OutcomeUnknown } from '../errors';
@@ -44,11 +44,6 @@ export function networkFailure(error: unknown, url: URL, target: string): HostEr
     );
   }
   return new OutcomeUnknown(t('The connection to {0} broke: {1}.', url.host, detail), { target });
-}
-
-function rootCause(error: unknown): unknown {
-  const inner: unknown = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
-  return inner instanceof Error ? rootCause(inner) : error;
 }
 
 export function statusFailure(response: Response, body: string, target: string): HostError {

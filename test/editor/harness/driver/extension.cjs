@@ -52,6 +52,8 @@ function scriptedModel(callTest) {
 
 exports.activate = async function activate() {
   const memory = {};
+  // Registered before MCP Host's own listener, so that the benchmark's clock starts before any of its work.
+  vscode.workspace.onDidChangeConfiguration(() => (memory.configuredAt = performance.now()));
   const callTest = openChannel(connect(Number(process.env.MCP_HOST_DRIVER_PORT), '127.0.0.1'), {
     async run(source, argument) {
       const api = await vscode.extensions.getExtension('mcp-host.mcp-host').activate();
