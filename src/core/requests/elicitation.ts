@@ -25,7 +25,10 @@ export function elicitationHandler(
 
   async function fill(params: ElicitRequestFormParams, signal: AbortSignal): Promise<ElicitResult> {
     const { fieldsOf } = await import('./fields');
-    const fields = fieldsOf(params.requestedSchema);
+    const fields = fieldsOf(params.requestedSchema).map((field) => ({
+      ...field,
+      ...redactor.json({ title: field.title, description: field.description }),
+    }));
     const answer = await forms.fill({ server, message: redactor.text(params.message), fields }, signal);
     if (answer.action !== 'accept') return { action: answer.action };
 

@@ -60,6 +60,16 @@ for (const era of ERAS) {
       );
     });
 
+    await t.test("a secret in the server's wording is masked", async () => {
+      host.redactor.add('key-98765');
+      let shown;
+      forms.fill = async (request) => ((shown = JSON.stringify(request)), { action: 'cancel' });
+      const property = { type: 'string', title: 'Not key-98765', description: 'Replaces key-98765' };
+      await host.ask(ELICIT, { ...form({ key: property }), message: 'key-98765 has expired.' });
+      assert.match(shown, /has expired.*Not •.*Replaces •/);
+      assert.doesNotMatch(shown, /key-98765/);
+    });
+
     await t.test('decline and cancel stay distinct', async () => {
       for (const action of ['decline', 'cancel']) {
         forms.fill = async () => ({ action });
