@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect, nodeServer, test, useEditor, writeFiles } from './harness/index.mjs';
@@ -17,12 +19,13 @@ async function launchOf(editor, name) {
 }
 
 function problems(editor) {
-  return editor.run(async ({ vscode }) => {
+  return editor.run(({ vscode, require }) => {
     const found = [];
     for (const [uri, diagnostics] of vscode.languages.getDiagnostics()) {
       for (const { source, range, message } of diagnostics) {
         if (source !== 'MCP Host') continue;
-        const text = (await vscode.workspace.openTextDocument(uri)).getText(range);
+        const line = require('node:fs').readFileSync(uri.fsPath, 'utf8').split('\n')[range.start.line];
+        const text = line?.slice(range.start.character, range.end.character);
         found.push(`${uri.path.split('/').slice(-2).join('/')} ${text} ${message}`);
       }
     }
@@ -48,7 +51,6 @@ function clearWindow(editor) {
 }
 
 test.describe('settings in several scopes', () => {
-  test.describe.configure({ mode: 'serial' });
   const editor = useEditor(() => ({
     settings: {
       ...ALLOW_ALL,
@@ -66,7 +68,12 @@ test.describe('settings in several scopes', () => {
         '.vscode/settings.json': { 'mcpHost.servers': { db: { ...server(), envFile: '.env' } } },
         '.env': 'LEVEL=1',
       },
-      web: { '.vscode/settings.json': { 'mcpHost.servers': { db: server() }, 'mcpHost.approvals': [{ tool: 5 }] } },
+      web: {
+        '.vscode/settings.json': {
+          'mcpHost.servers': { db: server() },
+          'mcpHost.approvals': [{ tool: 'none/x', action: 'maybe' }],
+        },
+      },
     },
   }));
 
@@ -85,7 +92,7 @@ test.describe('settings in several scopes', () => {
       /^User\/settings\.json "disable": true typo: .*Did you mean "disabled"/,
       /all\.code-workspace "\$\{env:NOT_SET_HERE\}" unset: .*NOT_SET_HERE is not set/,
       /^\.vscode\/settings\.json "db" .*named "db@web"/,
-      /^\.vscode\/settings\.json (?:"tool": 5|\{)/,
+      /^\.vscode\/settings\.json "action": "maybe"/,
     ]) {
       await expect.poll(() => problems(editor)).toContainEqual(expect.stringMatching(expected));
     }
@@ -102,14 +109,17 @@ test.describe('settings in several scopes', () => {
     };
     for (const [name, expected] of [
       ['db@web', /web\/\.vscode\/settings\.json "db"$/],
-      ['docs.v2', /all\.code-workspace "docs\.v2"$/],
+      ['unset', /all\.code-workspace "unset"$/],
       ['typo', /User\/settings\.json "typo"$/],
     ]) {
       await editor.rowMenu('Servers', name, 'Edit Server Settings');
-      await expect.poll(() => editor.run(selection)).toMatch(expected);
+      await expect.poll(async () => String(await editor.run(selection))).toMatch(expected);
+      await expect(
+        editor.page.locator('.monaco-editor .squiggly-error, .monaco-editor .squiggly-warning').first(),
+      ).toBeVisible();
+      await clearWindow(editor);
     }
     expect((await problems(editor)).filter((problem) => problem.includes('typo'))).toHaveLength(1);
-    await clearWindow(editor);
   });
 
   test('a changed envFile needs consent again, and a mended entry loses its mark', async () => {
@@ -125,7 +135,6 @@ test.describe('settings in several scopes', () => {
 });
 
 test.describe('secrets', () => {
-  test.describe.configure({ mode: 'serial' });
   const [FIRST, SECOND] = ['plum-orchard-41', 'pear-orchard-52'];
   const KEY = '${secret:key}';
   const telltale = (file) => ({
@@ -140,13 +149,18 @@ test.describe('secrets', () => {
     ),
     env: { KEY },
   });
+  const refuser = createServer(({ url, headers }, response) =>
+    response.writeHead(500).end(`${url} ${headers['x-key']}`),
+  );
+  test.beforeAll(() => once(refuser.listen(0, '127.0.0.1'), 'listening'));
+  test.afterAll(() => void refuser.close());
   const editor = useEditor((root) => ({
     settings: {
       ...ALLOW_ALL,
       'mcpHost.servers': {
         loud: telltale(join(root, 'loud.jsonl')),
         crash: server({ onStart: [{ stderr: `bad key ${KEY}\n` }, { exit: 1 }] }),
-        remote: { url: `http://127.0.0.1:1/mcp?k=${KEY}`, headers: { 'X-Key': KEY } },
+        remote: { url: `http://127.0.0.1:${refuser.address().port}/mcp?k=${KEY}`, headers: { 'X-Key': KEY } },
       },
     },
   }));
@@ -230,16 +244,10 @@ test.describe('secrets', () => {
 });
 
 test.describe('import and add', () => {
-  test.describe.configure({ mode: 'serial' });
   const TOKEN = 'literal-token-77';
   const COMMENTED = '{\n  // Keep me.\n  "mcpHost.servers": {\n    // And me.\n  },\n}\n';
-  // It tells whether it was given the token without repeating it.
-  const needsToken = (entry) => ({
-    command: 'sh',
-    args: ['-c', 'test "$(printf %s "$API_TOKEN" | wc -c)" -eq 16 && exec "$0" "$@"', entry.command, ...entry.args],
-    env: { API_TOKEN: TOKEN },
-  });
-  const PROJECT = { mcpServers: { project: needsToken(server()) } };
+  const withToken = { ...server(), env: { API_TOKEN: TOKEN } };
+  const PROJECT = { mcpServers: { project: withToken } };
   const editor = useEditor(() => ({
     settings: ALLOW_ALL,
     folders: { project: { '.vscode/settings.json': COMMENTED, '.mcp.json': PROJECT, '.roo/mcp.json': '{ "mcp' } },
@@ -284,6 +292,7 @@ test.describe('import and add', () => {
     await editor.untilState('project', 'needsConsent');
     await startServers(editor);
     await editor.untilState('project', 'running');
+    expect((await launchOf(editor, 'project')).env.API_TOKEN).toBe(TOKEN);
   });
 
   test('a second import unticks what is there', async () => {
@@ -302,7 +311,7 @@ test.describe('import and add', () => {
   });
 
   test('a snippet takes a free name, and its token stays out of settings', async () => {
-    await add(JSON.stringify({ mcpServers: { own: needsToken(server()) } }, null, 2), undefined, 'User Settings');
+    await add(JSON.stringify({ mcpServers: { own: withToken } }, null, 2), undefined, 'User Settings');
     await expect(editor.notification('"own-2" is running')).toBeVisible();
     expect(userSettings(editor)).not.toContain(TOKEN);
   });

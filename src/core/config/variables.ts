@@ -78,7 +78,13 @@ function environmentVariable(body: string, typed: string, place: Place, substitu
   }
   if (fallback === undefined) {
     throw new SettingError(
-      t('The environment variable {0} is not set. Set it, or write {1} to pass the text as it is.', name, `$${typed}`),
+      prefixed
+        ? t('The environment variable {0} is not set. Set it, and start the editor again.', name)
+        : t(
+            'The environment variable {0} is not set. Set it, or write {1} to pass the text as it is.',
+            name,
+            `$${typed}`,
+          ),
     );
   }
   const expanded = expand(fallback, place, substitutes);

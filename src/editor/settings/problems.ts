@@ -4,7 +4,8 @@ import { revealInvisible } from '../../core/base/text';
 import type { SettingsDiagnostic } from '../../core/config/types';
 import { showError } from '../commands/register';
 import { plainLabel } from '../text';
-import { isUserSettings, revealSetting, SettingsFinder, type SettingsPlace } from './settings-files';
+import { locateSettings, revealSetting } from './locate';
+import { isUserSettings, type SettingsPlace } from './settings-files';
 
 export type Problem = SettingsDiagnostic & SettingsPlace;
 
@@ -13,7 +14,7 @@ export class SettingsProblems implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection('mcpHost');
   private readonly announced = new Set<string>();
   private problems: readonly Problem[] = [];
-  private latest: SettingsFinder | undefined;
+  private latest: Promise<unknown> | undefined;
   private readonly subscriptions = vscode.Disposable.from(
     this.collection,
     // Any edit to a settings file can move the lines.
@@ -34,9 +35,9 @@ export class SettingsProblems implements vscode.Disposable {
   }
 
   private async place(problems: readonly Problem[]): Promise<void> {
-    const finder = (this.latest = new SettingsFinder(this.globalStorage));
-    const locations = await Promise.all(problems.map((problem) => finder.find(problem)));
-    if (finder !== this.latest) return;
+    const search = (this.latest = locateSettings(problems, this.globalStorage));
+    const locations = await search;
+    if (search !== this.latest) return;
     this.collection.clear();
     this.collection.set(
       problems.flatMap((problem, index): [vscode.Uri, vscode.Diagnostic[]][] => {
@@ -54,7 +55,7 @@ export class SettingsProblems implements vscode.Disposable {
     const message =
       problems.length === 1 ? first.message : t('{0} There are {1} more problems.', first.message, problems.length - 1);
     if (await vscode.window.showWarningMessage(plainLabel(message, 1000), t('Open Settings'))) {
-      await revealSetting(first, this.globalStorage);
+      await revealSetting(first);
     }
   }
 }

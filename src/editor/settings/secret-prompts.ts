@@ -34,7 +34,7 @@ export class EditorSecretPrompts implements SecretPrompts {
   async confirmUse({ secret, entry, plan, givenTo }: Parameters<SecretPrompts['confirmUse']>[0]): Promise<boolean> {
     const history =
       givenTo.length > 0
-        ? t('You gave it to another server: {0}.', givenTo.join(', '))
+        ? t('You have given it to: {0}.', givenTo.join(', '))
         : t('You have not given it to this launch of the server.');
     const answer = await this.dialogs.run(() =>
       askUnbidden({

@@ -14,11 +14,15 @@ export interface SettingsPlace {
 }
 
 export function isUserSettings({ path }: vscode.Uri): boolean {
-  return /\/(?:User|Machine|profiles\/[^/]+)\/settings\.json$/.test(path);
+  return /\/(?:User|profiles\/[^/]+)\/settings\.json$/.test(path);
 }
 
-function inWorkspaceFile({ scope, folder }: SettingsTarget): boolean {
-  return scope === 'workspace' && !folder && vscode.workspace.workspaceFile !== undefined;
+function isWorkspaceFile({ path }: vscode.Uri): boolean {
+  return /(?:\.code-workspace|\/workspace\.json)$/.test(path);
+}
+
+function inWorkspaceFile({ scope }: SettingsTarget): boolean {
+  return scope === 'workspace' && vscode.workspace.workspaceFile !== undefined;
 }
 
 function folderSettings({ folder }: SettingsTarget): vscode.Uri | undefined {
@@ -26,79 +30,44 @@ function folderSettings({ folder }: SettingsTarget): vscode.Uri | undefined {
   return root && vscode.Uri.joinPath(root, '.vscode', 'settings.json');
 }
 
-/** No API names the user's settings file, so these are where it may be. */
-function possibleFiles(target: SettingsTarget, globalStorage: vscode.Uri): (vscode.Uri | undefined)[] {
+/** The path of the setting itself, from the top of its file. */
+export function pathOfSetting({ source, setting }: SettingsPlace): SettingPath {
+  return [...(inWorkspaceFile(source) ? ['settings'] : []), 'mcpHost', setting];
+}
+
+/** No API names the user's settings file, or an untitled workspace's, so these are where they may be. */
+export function possibleFiles(target: SettingsTarget, globalStorage: vscode.Uri): vscode.Uri[] {
   const open = vscode.workspace.textDocuments.map(({ uri }) => uri);
   if (target.scope === 'user') {
     const beside = ['../../settings.json', '../../../Machine/settings.json'];
     return [...open.filter(isUserSettings), ...beside.map((path) => vscode.Uri.joinPath(globalStorage, path))];
   }
-  if (!inWorkspaceFile(target)) return [folderSettings(target)];
-  const { workspaceFile } = vscode.workspace;
-  return [
-    workspaceFile?.scheme === 'untitled' ? open.find(({ path }) => path.endsWith('/workspace.json')) : workspaceFile,
-  ];
+  const file = inWorkspaceFile(target) ? vscode.workspace.workspaceFile : folderSettings(target);
+  if (file?.scheme === 'untitled') return open.filter(isWorkspaceFile);
+  return file ? [file] : [];
 }
 
-/** Finds where settings were typed. It parses each file once, so make a new one when files may have changed. */
-export class SettingsFinder {
-  private readonly files = new Map<string, ReturnType<typeof parseFile>>();
-
-  constructor(private readonly globalStorage: vscode.Uri) {}
-
-  async find({ source, setting, path }: SettingsPlace): Promise<vscode.Location | undefined> {
-    const prefix = [...(inWorkspaceFile(source) ? ['settings'] : []), 'mcpHost', setting];
-    for (const uri of possibleFiles(source, this.globalStorage)) {
-      if (!uri) continue;
-      const parsing = this.files.get(uri.toString()) ?? parseFile(uri);
-      this.files.set(uri.toString(), parsing);
-      const file = await parsing;
-      const span = file?.locate([...prefix, ...path]);
-      // Without the entry itself, this is some other profile's file.
-      if (!file || !span || span.depth < prefix.length + Math.min(path.length, 1)) continue;
-      const { document } = file;
-      const range = new vscode.Range(document.positionAt(span.offset), document.positionAt(span.offset + span.length));
-      return new vscode.Location(document.uri, range);
-    }
-    return undefined;
-  }
-}
-
-async function parseFile(uri: vscode.Uri) {
-  const { locator } = await import('../../core/config/settings-text');
-  try {
-    const document = await vscode.workspace.openTextDocument(uri);
-    return { document, locate: locator(document.getText()) };
-  } catch {
-    return undefined;
-  }
+/** code-server shows us its user settings as `file:`, but to the editor that address is a second, separate document. */
+export function asEditorKnowsIt(uri: vscode.Uri): vscode.Uri {
+  const served = vscode.env.remoteName && uri.scheme === 'file' && isUserSettings(uri);
+  return served ? uri.with({ scheme: 'vscode-remote' }) : uri;
 }
 
 /** Shows the target's settings file, which is made if there is none. */
 export async function openSettingsFile(target: SettingsTarget): Promise<vscode.TextEditor> {
-  const file = target.scope === 'user' || inWorkspaceFile(target) ? undefined : folderSettings(target);
+  const user = target.scope === 'user';
+  const file = user || inWorkspaceFile(target) ? undefined : folderSettings(target);
   if (file) {
     const creation = new vscode.WorkspaceEdit();
     creation.createFile(file, { ignoreIfExists: true });
     await vscode.workspace.applyEdit(creation);
     return vscode.window.showTextDocument(file, { preview: false });
   }
-  const user = target.scope === 'user';
   await vscode.commands.executeCommand(`workbench.action.${user ? 'openSettingsJson' : 'openWorkspaceSettingsFile'}`);
-  const editor = await waitFor(vscode.window.onDidChangeVisibleTextEditors, () =>
-    vscode.window.visibleTextEditors.find(({ document: { uri } }) =>
-      user
-        ? isUserSettings(uri) && !uri.path.includes('/Machine/')
-        : /(?:\.code-workspace|\/workspace\.json)$/.test(uri.path),
-    ),
-  );
+  const editor = await waitFor(vscode.window.onDidChangeActiveTextEditor, () => {
+    const active = vscode.window.activeTextEditor;
+    return active && (user ? isUserSettings : isWorkspaceFile)(active.document.uri) ? active : undefined;
+  });
   if (!editor) throw new HostError('unavailable', t('The settings file did not open.'));
   return editor;
-}
-
-export async function revealSetting(place: SettingsPlace, globalStorage: vscode.Uri): Promise<void> {
-  const editor = await openSettingsFile(place.source);
-  const location = await new SettingsFinder(globalStorage).find(place);
-  if (location)
-    await vscode.window.showTextDocument(location.uri, { selection: location.range, viewColumn: editor.viewColumn });
 }

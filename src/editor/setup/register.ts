@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Server } from '../../core/servers/types';
 import { registerCommands } from '../commands/register';
-import { revealSetting } from '../settings/settings-files';
+import { revealSetting } from '../settings/locate';
 import { watchImportableFiles } from './importable';
 import { changeSecret, followSecrets, forgetSecret } from './secret-commands';
 import type { SetupServices } from './services';
@@ -13,7 +13,7 @@ export function registerSetup(services: SetupServices): vscode.Disposable {
       importServers: async () => (await import('./import-servers')).importServers(services),
       editServer: (node?: { server?: Server }) => {
         const { source, path } = node?.server?.entry.definedAt ?? usualPlace(services);
-        return revealSetting({ source, setting: 'servers', path }, services.context.globalStorageUri);
+        return revealSetting({ source, setting: 'servers', path });
       },
       changeSecret: () => changeSecret(services),
       forgetSecret: () => forgetSecret(services),

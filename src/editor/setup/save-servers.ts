@@ -43,6 +43,7 @@ export async function saveServers(
     servers: takenNames(services),
     secrets: [...vault.list().map(({ name }) => name), ...secretNamesIn(entriesInSettings())],
   });
+  const alreadyOpen = vscode.workspace.textDocuments;
   const editor = await openSettingsFile(target);
   // Secrets go first, because a user's server starts as soon as the file is saved.
   const secrets = additions.flatMap((addition) => [...addition.secrets]);
@@ -52,6 +53,10 @@ export async function saveServers(
   } catch (error) {
     for (const [name] of secrets) await vault.forget(name);
     throw error;
+  }
+  // User settings open over the whole window, and would hide the result.
+  if (target.scope === 'user' && !alreadyOpen.includes(editor.document)) {
+    await runOn(editor, 'workbench.action.closeActiveEditor');
   }
 
   await waitFor(servers.onDidChange, () => additions.every(({ name }) => servers.find(name)) || undefined);
@@ -66,7 +71,8 @@ export async function saveServers(
 }
 
 /** The configuration API would write the whole setting anew, without its comments. */
-async function write({ document, options }: vscode.TextEditor, additions: readonly Addition[]): Promise<void> {
+async function write(editor: vscode.TextEditor, additions: readonly Addition[]): Promise<void> {
+  const { document, options } = editor;
   const label = vscode.workspace.asRelativePath(document.uri);
   if (document.isDirty) throw new HostError('invalid', t('{0} has unsaved changes. Save it first.', label));
   const before = document.getText();
@@ -80,9 +86,14 @@ async function write({ document, options }: vscode.TextEditor, additions: readon
       eol: document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n',
     },
   );
-  const edit = new vscode.WorkspaceEdit();
-  edit.replace(document.uri, new vscode.Range(document.positionAt(0), document.positionAt(before.length)), after);
-  if (!(await vscode.workspace.applyEdit(edit)) || (!(await document.save()) && document.isDirty)) {
-    throw new HostError('unavailable', t('{0} could not be saved.', label));
-  }
+  const whole = new vscode.Range(document.positionAt(0), document.positionAt(before.length));
+  const edited = await editor.edit((builder) => builder.replace(whole, after));
+  if (edited) await document.save();
+  // Under code-server, the user's settings cannot be saved by their address.
+  if (document.isDirty) await runOn(editor, 'workbench.action.files.save');
+  if (!edited || document.isDirty) throw new HostError('unavailable', t('{0} could not be saved.', label));
+}
+
+async function runOn(editor: vscode.TextEditor, command: string): Promise<void> {
+  if (vscode.window.activeTextEditor === editor) await vscode.commands.executeCommand(command);
 }
