@@ -39,7 +39,9 @@ export function readEntry(
   };
   // These can pass without a settings change, so `plan` finds them anew each time.
   const launchErrors: SettingError[] = [];
-  if (errors.length === 0 && !policy.disabled) attempt(plan, launchErrors);
+  // An untrusted workspace must not choose files for us to open.
+  const mayLaunch = surroundings.trusted && !policy.disabled;
+  if (errors.length === 0 && mayLaunch) attempt(plan, launchErrors);
 
   const { envFile } = definition;
   const diagnose = (faults: SettingError[], severity: 'error' | 'warning'): SettingsDiagnostic[] =>
@@ -52,7 +54,7 @@ export function readEntry(
       definedAt: { source, path },
       identity: identityOf(name, source, surroundings),
       policy,
-      envFile: envFile && attempt(() => envFilePath(envFile, place), []),
+      envFile: envFile && mayLaunch ? attempt(() => envFilePath(envFile, place), []) : undefined,
       plan,
     },
     diagnostics: [...diagnose([...errors, ...launchErrors], 'error'), ...diagnose(warnings, 'warning')],

@@ -55,7 +55,7 @@ export interface ServerEntry {
   /** The name and where it is defined. Caches, logins and secrets hang on this, never on what a server calls itself. */
   identity: string;
   policy: Policy;
-  /** The absolute path of the entry's `envFile`. */
+  /** The absolute path of the entry's `envFile`, if it may be launched. */
   envFile?: string;
   /** Reads `envFile` anew each time. Throws a `HostError` that names the cause when the entry cannot be launched. */
   plan(): LaunchPlan;

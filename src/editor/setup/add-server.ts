@@ -7,7 +7,6 @@ import type { Folder } from '../../core/config/types';
 import { summaryOf } from '../../core/import/additions';
 import { anchored } from '../../core/import/convert';
 import { type Pasted, readPasted } from '../../core/import/pasted';
-import { showError } from '../commands/register';
 import { ask, pick } from '../models/inputs';
 import { readSurroundings } from '../settings/sources';
 import { plainLabel } from '../text';
@@ -61,6 +60,7 @@ async function askForFolder(folders: readonly Folder[], summary: string): Promis
     ...folders.map((folder) => ({
       label: folders.length > 1 ? plainLabel(t('Settings of {0}', folder.name)) : t('Workspace Settings'),
       description: '.vscode/settings.json',
+      detail,
       folder,
     })),
   ];
@@ -78,7 +78,7 @@ async function startAndTell(
     await vscode.window.withProgress(progress, async () => {
       // Typing the launch is agreeing to it.
       if (server.plan && server.state.kind === 'needsConsent') await servers.approve([{ server, plan: server.plan }]);
-      if ('error' in server.state && server.state.kind === 'failed') throw server.state.error;
+      if (server.state.kind === 'failed') throw server.state.error;
       await server.live();
     });
     const running = t('"{0}" is running. Tools: {1}.', name, server.enabledTools.size);
@@ -90,6 +90,9 @@ async function startAndTell(
       return;
     }
     const reason = t('"{0}" is saved, but did not start. {1}', name, messageOf(error));
-    showError(new HostError('unavailable', reason, error instanceof HostError ? error.diagnosis : {}));
+    const nextStep = (error instanceof HostError && error.diagnosis.nextStep) || '';
+    if (await vscode.window.showErrorMessage(plainLabel(`${reason} ${nextStep}`, 1000), t('Open Settings'))) {
+      await vscode.commands.executeCommand('mcpHost.editServer', { server });
+    }
   }
 }

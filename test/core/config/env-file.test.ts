@@ -49,3 +49,14 @@ for (const [what, content, message] of [
     );
   });
 }
+
+test('the envFile of an untrusted workspace is neither read nor watched', (t) => {
+  const { read, surroundings, app } = makePlace(t);
+  const outcome = () => {
+    const { entries, diagnostics } = read({ s: { command: 'x', envFile: 'absent' } });
+    return [entries[0].envFile, diagnostics.length];
+  };
+  assert.deepEqual(outcome(), [join(app, 'absent'), 1]);
+  surroundings.trusted = false;
+  assert.deepEqual(outcome(), [undefined, 0]);
+});
