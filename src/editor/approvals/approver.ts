@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import { canonicalJson } from '../../core/base/json';
 import { t } from '../../core/base/l10n';
 import type { Queue } from '../../core/base/queue';
@@ -9,7 +9,7 @@ import { deliberatePick } from '../dialogs/deliberate-pick';
 import type { Reports } from '../files/reports';
 import { readArguments } from './argument-language';
 import { ArgumentsEditor } from './arguments-editor';
-import { showDifference } from './difference';
+import { showDifference, untilDifferenceIsLeft } from './difference';
 import { questionPage } from './question-page';
 
 /** The second half of a double click must not land on the next question. */
@@ -41,7 +41,7 @@ export class QuickPickApprover implements Approver, vscode.Disposable {
       const edited = question !== original && canonicalJson(question.args) !== canonicalJson(original.args);
       const action = (await deliberatePick({ ...questionPage(question, edited), signal })) ?? 'deny';
       if (action === 'review') question = await this.review(question, signal);
-      else if (action === 'diff') await this.showDifference(question);
+      else if (action === 'diff') await this.showDifference(question, signal);
       else return { choice: action, args: edited ? question.args : undefined };
     }
   }
@@ -61,6 +61,7 @@ export class QuickPickApprover implements Approver, vscode.Disposable {
       },
       signal: AbortSignal.any([signal, submitted.signal]),
     });
+    vscode.window.setStatusBarMessage(`$(shield) ${t('A call is waiting for you to review its arguments')}`, closed);
     const saved = await closed;
     try {
       return revised ?? (signal.aborted ? question : question.revise(readArguments(saved)));
@@ -70,9 +71,11 @@ export class QuickPickApprover implements Approver, vscode.Disposable {
     }
   }
 
-  private async showDifference({ server, subject, difference }: Question): Promise<void> {
+  private async showDifference({ server, subject, difference }: Question, signal: AbortSignal): Promise<void> {
     if (!difference) return;
     await showDifference(this.ports.reports, `${server} / ${subject}`, difference);
     difference.markReviewed();
+    // The quick-pick would cover the lines that changed.
+    await untilDifferenceIsLeft(signal);
   }
 }

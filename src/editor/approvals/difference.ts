@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { untilAborted } from '../../core/base/abort';
 import { t } from '../../core/base/l10n';
 import type { DefinitionChanges } from '../../core/gate/types';
 import type { Reports } from '../files/reports';
@@ -10,6 +11,26 @@ export function showDifference(
   texts: { before: string; after: string },
 ): Promise<void> {
   return reports.showDiff(t('{0}: before ↔ now', plainLabel(name, 80)), 'definition.txt', texts.before, texts.after);
+}
+
+export async function untilDifferenceIsLeft(signal: AbortSignal): Promise<void> {
+  const { tabGroups } = vscode.window;
+  let listeners: vscode.Disposable[] = [];
+  const left = new Promise<void>((resolve) => {
+    const check = (): void => {
+      if (!(tabGroups.activeTabGroup.activeTab?.input instanceof vscode.TabInputTextDiff)) resolve();
+    };
+    listeners = [tabGroups.onDidChangeTabs(check), tabGroups.onDidChangeTabGroups(check)];
+    check();
+  });
+  const title = t('Close the difference to return to the question.');
+  try {
+    await vscode.window.withProgress({ location: vscode.ProgressLocation.Notification, title }, () =>
+      untilAborted(left, signal),
+    );
+  } finally {
+    for (const listener of listeners) listener.dispose();
+  }
 }
 
 /** One tool's change, or all of a server's in one diff. */

@@ -27,9 +27,9 @@ export function questionPage(question: Question, edited: boolean): QuestionPage 
   const summary = shortened ? t('Shortened. Review Arguments… shows the whole. {0}', text) : text || t('No arguments.');
   return {
     title: {
-      tool: t('Run {1} on the server {0}?', ...names),
-      read: t('Read a resource that the server {0} does not list?', ...names),
-      sampling: t('Let the server {0} use the model {1}?', ...names),
+      tool: t('Run "{1}" on the server "{0}"?', ...names),
+      read: t('Read a resource that the server "{0}" does not list?', ...names),
+      sampling: t('Let the server "{0}" use the model "{1}"?', ...names),
     }[kind],
     prompt: plainLabel(summary, 1000),
     placeholder: t('Choose with the arrow keys. Escape denies.'),
