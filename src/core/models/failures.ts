@@ -1,4 +1,4 @@
-import { HostError, messageOf } from '../base/errors';
+import { HostError, messageOf, rootCause } from '../base/errors';
 import { isObject } from '../base/json';
 import { t } from '../base/l10n';
 import { MASK } from '../base/redactor';
@@ -108,9 +108,4 @@ function wordsOf(body: unknown): string {
   if (Array.isArray(body)) return wordsOf(body[0]);
   if (isObject(body)) return wordsOf(body.error ?? body.message ?? body.detail ?? JSON.stringify(body));
   return typeof body === 'string' && !body.trimStart().startsWith('<') ? body : '';
-}
-
-function rootCause(error: unknown): unknown {
-  if (error instanceof AggregateError) return rootCause(error.errors[0]);
-  return error instanceof Error && error.cause ? rootCause(error.cause) : error;
 }

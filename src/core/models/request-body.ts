@@ -9,6 +9,7 @@ import type { ModelSettings } from './types';
 
 const IMAGE_LEFT_OUT = '[An image is left out, because this model is not set up to take images.]';
 const IMAGE_FOLLOWS = '[The image follows in the next message.]';
+const BLANK_LINE: TextPart = { type: 'text', text: '\n\n' };
 
 /** `reasoningOf` gives the fields that came with a tool call and must go back with it. */
 export function requestBody(
@@ -58,7 +59,7 @@ function joinSameRole(messages: readonly Message[]): Message[] {
   const joined: Message[] = [];
   for (const { role, parts } of messages) {
     const last = joined.at(-1);
-    if (last?.role === role) last.parts.push(...(role === 'assistant' ? [textPart('\n\n')] : []), ...parts);
+    if (last?.role === role) last.parts.push(...(role === 'assistant' ? [BLANK_LINE] : []), ...parts);
     else if (parts.length > 0) joined.push({ role, parts: [...parts] });
   }
   return joined;
@@ -86,7 +87,7 @@ function userMessages(parts: Part[], takesImages: boolean): ChatCompletionMessag
 }
 
 function contentPart(part: TextPart | ImagePart): ChatCompletionContentPart {
-  if (part.type === 'text') return textPart(part.text);
+  if (part.type === 'text') return { type: 'text', text: part.text };
   return { type: 'image_url', image_url: { url: `data:${part.mimeType};base64,${part.data}` } };
 }
 
@@ -108,8 +109,4 @@ function assistantMessage(
       function: { name, arguments: JSON.stringify(isObject(input) ? input : {}) },
     })),
   };
-}
-
-function textPart(text: string): TextPart {
-  return { type: 'text', text };
 }

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
+import { messageTokens } from '../../core/agent/messages';
 import { canonicalJson } from '../../core/base/json';
 import { estimateTokens } from '../../core/base/tokens';
 import { fromEditorMessage } from './messages';
-
-const IMAGE_TOKENS = 1000;
 
 /** One vendor's entries in the model picker. */
 export class ModelList implements vscode.Disposable {
@@ -20,7 +19,8 @@ export class ModelList implements vscode.Disposable {
       onDidChangeLanguageModelChatInformation: this.changed.event,
       // VS Code 1.114 keeps a model out of the picker without this flag.
       provideLanguageModelChatInformation: () => this.models?.map((model) => ({ ...model, isUserSelectable: true })),
-      provideTokenCount: (_model, text) => Promise.resolve(countTokens(text)),
+      provideTokenCount: (_model, text) =>
+        Promise.resolve(typeof text === 'string' ? estimateTokens(text) : messageTokens([fromEditorMessage(text)])),
     });
   }
 
@@ -37,14 +37,4 @@ export class ModelList implements vscode.Disposable {
     this.registration.dispose();
     this.changed.dispose();
   }
-}
-
-function countTokens(text: string | vscode.LanguageModelChatRequestMessage): number {
-  if (typeof text === 'string') return estimateTokens(text);
-  return fromEditorMessage(text)
-    .parts.flatMap((part) => (part.type === 'toolResult' ? part.content : [part]))
-    .map((part) =>
-      part.type === 'image' ? IMAGE_TOKENS : estimateTokens(part.type === 'text' ? part.text : JSON.stringify(part)),
-    )
-    .reduce((sum, tokens) => sum + tokens, 0);
 }
