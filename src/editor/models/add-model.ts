@@ -8,7 +8,7 @@ import type { Endpoint, ListedModel } from '../../core/models/types';
 import { endpointUrl } from '../../core/models/url';
 import { signalOf } from '../cancellation';
 import { plainLabel } from '../text';
-import { chooseInChat } from './chat-choice';
+import { chooseSoleModel } from './chat-choice';
 import { ask, askKey, pick } from './inputs';
 import { addModelEntry } from './settings';
 import { ENDPOINT_VENDOR } from './vendors';
@@ -51,7 +51,7 @@ export async function addModel(keys: ModelKeys): Promise<void> {
   );
   await keys.save(endpoint);
   const name = await addModelEntry(wantedName, { ...entry, ...(!tools && { tools }) });
-  await chooseInChat(ENDPOINT_VENDOR, name);
+  await chooseSoleModel({ vendor: ENDPOINT_VENDOR, id: name });
   void announce(name, tools);
 }
 
@@ -113,6 +113,6 @@ async function announce(name: string, tools: boolean): Promise<void> {
     : t('{0} is added, but it cannot call tools, so the model picker lists it only in Ask mode.', name);
   if (await vscode.window.showInformationMessage(plainLabel(message), t('Open Chat'))) {
     await vscode.commands.executeCommand('mcpHost.openChat');
-    await chooseInChat(ENDPOINT_VENDOR, name);
+    await chooseSoleModel({ vendor: ENDPOINT_VENDOR, id: name });
   }
 }

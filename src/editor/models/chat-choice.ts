@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 
-/** Makes a model the choice of every open chat. VS Code 1.139 keeps showing a choice that has gone, and then fails. */
-export async function chooseInChat(vendor: string, id: string): Promise<void> {
-  const [model] = await vscode.lm.selectChatModels({ vendor, id });
-  if (!model) return;
-  await vscode.commands.executeCommand('workbench.action.chat.changeModel', { vendor, id, family: model.family });
+// VS Code 1.139 keeps a choice that has gone, and 1.114 opens its first chat with none. Either fails the next message.
+
+/** Makes a model the choice of every open chat, if `selector` matches just one. Among several, the user chooses. */
+export async function chooseSoleModel(selector?: vscode.LanguageModelChatSelector): Promise<void> {
+  const [model, another] = await vscode.lm.selectChatModels(selector);
+  if (!model || another) return;
+  const { vendor, id, family } = model;
+  await vscode.commands.executeCommand('workbench.action.chat.changeModel', { vendor, id, family });
 }

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
 import { t } from '../../core/base/l10n';
-import { chooseInChat } from './chat-choice';
-import { isPlaceholder } from './editor-model';
+import { chooseSoleModel } from './chat-choice';
+import { listModels } from './editor-model';
 import { ModelList } from './model-list';
 import { PLACEHOLDER_VENDOR } from './vendors';
 
-const ID = 'none';
-const RECHECK_MS = 3000;
+const RECHECK_MS = 2000;
 
 /** Chat calls no participant without a model, so this entry stands in the picker for as long as there is none. */
 export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): vscode.Disposable {
@@ -14,6 +13,9 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
     provideLanguageModelChatResponse: () =>
       Promise.reject(new Error(t('There is no language model yet. Run "MCP Host: Add a Model" to add one.'))),
   });
+  // VS Code 1.114 never announces a new model, and its first chat chooses one only when an entry next changes. So
+  // before 1.139, where both are known to work, the check repeats and gives the entry a new version each time.
+  const mustPoll = vscode.version.localeCompare('1.139', 'en', { numeric: true }) < 0;
   let latestCheck = 0;
   let wasNeeded: boolean | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -22,16 +24,13 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
   async function check(): Promise<void> {
     const thisCheck = ++latestCheck;
     clearTimeout(timer);
-    const real = (await vscode.lm.selectChatModels()).filter((model) => !isPlaceholder(model));
+    const isNeeded = (await listModels()).length === 0;
     if (thisCheck !== latestCheck) return;
-    const isNeeded = real.length === 0;
     const hasFlipped = wasNeeded === !isNeeded;
     wasNeeded = isNeeded;
-    // VS Code 1.114 never announces a new model.
-    if (isNeeded && vscode.window.state.active) timer = setTimeout(() => void check(), RECHECK_MS);
-    await list.set(isNeeded ? [describePlaceholder()] : []);
-    // Among several models the choice is the user's.
-    if (hasFlipped && real.length <= 1) await chooseInChat(real[0]?.vendor ?? PLACEHOLDER_VENDOR, real[0]?.id ?? ID);
+    if (mustPoll && isNeeded && vscode.window.state.active) timer = setTimeout(() => void check(), RECHECK_MS);
+    await list.set(isNeeded ? [describePlaceholder(mustPoll ? thisCheck : 1)] : []);
+    if (hasFlipped) await chooseSoleModel();
   }
 
   void check();
@@ -50,13 +49,13 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
   });
 }
 
-function describePlaceholder(): vscode.LanguageModelChatInformation {
+function describePlaceholder(version: number): vscode.LanguageModelChatInformation {
   return {
-    id: ID,
+    id: 'none',
     name: t('No model (commands and prompts only)'),
     tooltip: t('Lets @mcp run its commands and prompts. To chat, run "MCP Host: Add a Model".'),
     family: 'none',
-    version: '1',
+    version: String(version),
     maxInputTokens: 128_000,
     maxOutputTokens: 1,
     // In agent mode the picker lists only what can call tools.
