@@ -324,6 +324,17 @@ test('a tool that changes after "Always Allow" asks again, with the diff', async
 });
 
 test('the Activity view opens a 10 MB result whole, exports and clears', async () => {
+  await startCall('run', { steps: [{ bytes: 3_990_000 }] });
+  await editor.pick('Allow Once');
+  await outcome();
+  await (await newestRow()).click();
+  const headings = () =>
+    editor.run(async ({ vscode }) => {
+      const uri = vscode.window.activeTextEditor?.document.uri;
+      return uri && (await vscode.commands.executeCommand('vscode.executeDocumentSymbolProvider', uri))?.length;
+    });
+  await expect.poll(headings).toBe(1);
+
   await startCall('run', { steps: [{ bytes: 10_000_000 }] });
   await editor.pick('Allow Once');
   await outcome();
@@ -332,6 +343,7 @@ test('the Activity view opens a 10 MB result whole, exports and clears', async (
   const opened = () =>
     editor.run(({ vscode }) => vscode.window.activeTextEditor?.document.getText().includes(`"${'x'.repeat(1e7)}"`));
   await expect.poll(opened).toBe(true);
+  expect(await editor.run(({ vscode }) => vscode.window.activeTextEditor.document.languageId)).toBe('plaintext');
   await editor.shot('activity');
 
   await editor.command('mcpHost.exportRecord');

@@ -9,6 +9,11 @@ const SHORTEST_INSIDE_WORD = 8;
 /** Logs are masked a line at a time, so each line of a key that is this long counts as a secret. */
 const SHORTEST_LINE = 16;
 
+/** Text may have been shortened before it gets here. This much of a secret is masked where it runs into the `…`. */
+const SHORTEST_CUT = 6;
+
+type Span = [start: number, end: number];
+
 /** Knows every secret in use in this window, and hides them in whatever is shown or stored. */
 export class Redactor {
   private readonly spellings = new Set<string>();
@@ -23,7 +28,7 @@ export class Redactor {
 
   text(text: string): string {
     // Every occurrence is found before any is replaced, or masking one secret would leave part of another.
-    const spans: [start: number, end: number][] = [];
+    const spans = this.cutSecrets(text);
     for (const spelling of this.spellings) {
       for (let start = text.indexOf(spelling); start >= 0; start = text.indexOf(spelling, start + 1)) {
         const end = start + spelling.length;
@@ -43,6 +48,21 @@ export class Redactor {
   /** Masks strings, keys and numbers. Returns `value` itself when it holds no secret. */
   json<T>(value: T): T {
     return this.spellings.size === 0 ? value : (this.masked(value) as T);
+  }
+
+  private cutSecrets(text: string): Span[] {
+    if (!text.includes('…')) return [];
+    const spans: Span[] = [];
+    for (const spelling of this.spellings) {
+      const head = spelling.slice(0, SHORTEST_CUT);
+      for (let start = text.indexOf(head); start >= 0; start = text.indexOf(head, start + 1)) {
+        let end = start + head.length;
+        while (end < text.length && text[end] === spelling[end - start]) end++;
+        // A cut through a surrogate pair leaves a replacement character.
+        if (end - start < spelling.length && /^\ufffd?…/.test(text.slice(end, end + 2))) spans.push([start, end]);
+      }
+    }
+    return spans;
   }
 
   private masked(value: unknown): unknown {

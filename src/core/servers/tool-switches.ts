@@ -1,5 +1,5 @@
 import type { Tool } from '@modelcontextprotocol/client';
-import picomatch from 'picomatch';
+import { compileNameGlobs } from '../base/glob';
 import { Stored, type StateStore } from '../base/stores';
 import type { Policy } from '../config/types';
 
@@ -17,8 +17,8 @@ export class ToolSwitches {
     if (this.memo?.policy === policy && this.memo.tools === tools) return this.enabledTools;
     this.memo = { tools, policy };
     const off = new Set(this.off.get());
-    const included = policy.includeTools && matcher(policy.includeTools);
-    const excluded = matcher(policy.excludeTools);
+    const included = policy.includeTools && compileNameGlobs(policy.includeTools);
+    const excluded = compileNameGlobs(policy.excludeTools);
     const on = (tools ?? []).filter(({ name }) => !off.has(name) && (included?.(name) ?? true) && !excluded(name));
     const before = [...this.enabledTools.values()];
     if (on.length !== before.length || on.some((tool, index) => tool !== before[index])) {
@@ -33,9 +33,4 @@ export class ToolSwitches {
     await this.off.set([...off]);
     this.memo = undefined;
   }
-}
-
-function matcher(globs: readonly string[]): (name: string) => boolean {
-  // A tool's name is no path: `*` also covers slashes and leading dots.
-  return picomatch(globs.filter(Boolean), { bash: true, dot: true, windows: false });
 }

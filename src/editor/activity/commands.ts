@@ -7,6 +7,9 @@ import { entryReport, exportRecord } from '../../core/gate/record/report';
 import type { Reports } from '../files/reports';
 import { plainLabel } from '../text';
 
+/** The editor's Markdown support shows errors on a text much longer than this. */
+const LONGEST_MARKDOWN = 4_000_000;
+
 export async function openCall(
   record: CallRecord,
   reports: Reports,
@@ -15,7 +18,8 @@ export async function openCall(
 ): Promise<void> {
   const entry = await record.get(id);
   const name = oneLine(`${entry.server} ${entry.subject}`, 80);
-  await reports.show(`${name}.md`, entryReport(entry, record.isRunning(id)), options);
+  const report = entryReport(entry, record.isRunning(id));
+  await reports.show(`${name}.${report.length > LONGEST_MARKDOWN ? 'txt' : 'md'}`, report, options);
 }
 
 export async function saveRecord(record: CallRecord): Promise<void> {

@@ -10,7 +10,8 @@ export function showDifference(
   name: string,
   texts: { before: string; after: string },
 ): Promise<void> {
-  return reports.showDiff(t('{0}: before ↔ now', plainLabel(name, 80)), 'definition.txt', texts.before, texts.after);
+  // Markdown wraps its lines, so a sentence added to the end of a long description is in sight.
+  return reports.showDiff(t('{0}: before ↔ now', plainLabel(name, 80)), 'definition.md', texts.before, texts.after);
 }
 
 export async function untilDifferenceIsLeft(signal: AbortSignal): Promise<void> {

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { MASK, Redactor } from '../../../src/core/base/redactor';
+import { shorten } from '../../../src/core/base/text';
 
 const SEEDED = { seed: 20260728, numRuns: 500 };
 const secrets = fc.string({ unit: fc.constantFrom(...'abXY01"\\/+%&=é密😀$.'), minLength: 8, maxLength: 20 });
@@ -23,6 +24,18 @@ test('a secret is masked whole, plain or encoded, and the text around it stays',
     }),
     SEEDED,
   );
+});
+
+test('a secret that was cut short before it was masked does not show its start', () => {
+  fc.assert(
+    fc.property(secrets, fc.nat(), (secret, seed) => {
+      const kept = 7 + (seed % (secret.length - 7));
+      const shown = knowing(secret).text(shorten(`key: ${secret} and more`, 'key: '.length + kept + 1));
+      assert.equal(shown.replace('\ufffd', ''), `key: ${MASK}…`);
+    }),
+    SEEDED,
+  );
+  assert.equal(knowing('Starting-42').text('Starting up…'), 'Starting up…');
 });
 
 test('secrets that overlap leave no piece of either, in any order', () => {

@@ -4,7 +4,7 @@ import { join, resolve } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
-import { compileGlob } from '../../../src/core/gate/rules/glob';
+import { compileGlob } from '../../../src/core/base/glob';
 import { RuleBook } from '../../../src/core/gate/rules/rule-book';
 import { memoryState, scratchFolder } from '../../support/host';
 

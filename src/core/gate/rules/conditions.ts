@@ -1,8 +1,8 @@
 import * as path from 'node:path';
 import { unescape } from 'node:querystring';
+import { compileGlob } from '../../base/glob';
 import { isObject, type JsonObject } from '../../base/json';
 import { absolutePaths, climbs, destinations, followLinks, isAnchored, pathWithin } from '../paths/resolve';
-import { compileGlob } from './glob';
 
 /** Where paths start from: `~`, and the folders that a relative path may be read against. */
 export interface Places {

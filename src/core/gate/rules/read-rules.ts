@@ -1,12 +1,12 @@
 import * as path from 'node:path';
 import { messageOf } from '../../base/errors';
+import { compileGlob } from '../../base/glob';
 import { fingerprint, isObject } from '../../base/json';
 import { t } from '../../base/l10n';
 import type { Scope, ServerEntry, SettingsDiagnostic, SettingsSource, Surroundings } from '../../config/types';
 import { expand, expandPath, type Place, replaceVariables, withoutSecrets } from '../../config/variables';
 import { absolutePaths, isAnchored } from '../paths/resolve';
 import { type Certainty, type Condition, condition, equalTo, pathUnder, textLike, type ValueTest } from './conditions';
-import { compileGlob } from './glob';
 
 export type Action = 'allow' | 'ask' | 'deny';
 

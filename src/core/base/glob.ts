@@ -1,3 +1,5 @@
+import { t } from './l10n';
+
 export type Glob = (text: string) => boolean;
 
 export interface GlobOptions {
@@ -30,6 +32,18 @@ export function compileGlob(pattern: string, options: GlobOptions): Glob {
       ({ steps, literals }) => literals.every((run) => folded.includes(run)) && matches(steps, folded),
     );
   };
+}
+
+/** Matches a tool's name, which is no path, against any of `patterns`. Throws a message for the user. */
+export function compileNameGlobs(patterns: readonly string[]): Glob {
+  const globs = patterns.map((pattern) => {
+    try {
+      return compileGlob(pattern, { crossSlashes: true, ignoreCase: false });
+    } catch {
+      throw new SyntaxError(t('"{0}" is not a glob. Use *, ?, [a-z] and {a,b}, and close each bracket.', pattern));
+    }
+  });
+  return (name) => globs.some((glob) => glob(name));
 }
 
 function parse(pattern: string, options: GlobOptions): Step[][] {
