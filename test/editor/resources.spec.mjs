@@ -25,10 +25,7 @@ let files;
 const editor = useEditor((root) => {
   files = recordingServer(root, 'files', {
     tools: [{ name: 'run' }],
-    resources: [
-      ...resources('first'),
-      { uri: 'x://d/a%2Fb%20c?q=a%2Fb%20c', name: 'filled', text: 'from the template' },
-    ],
+    resources: resources('first'),
     templates: [{ uriTemplate: 'x://d/{id}{?q}', name: 'document' }],
     completions: { id: ['a/b c'] },
   });
@@ -77,7 +74,8 @@ test("a template asks for its variables, with the server's completions", async (
   await expect(editor.quickInput).toContainText('2/2');
   await editor.type('a/b c');
   await editor.page.keyboard.press('Enter');
-  await shownText().toBe('from the template');
+  // This server answers a template with the URI that it got.
+  await shownText().toBe('x://d/a%2Fb%20c?q=a%2Fb%20c');
 });
 
 test('every part of a read opens, and every part is attached, once', async () => {

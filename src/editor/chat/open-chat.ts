@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { chooseSoleModel } from '../models/chat-choice';
 
 /** Undocumented, and absent from the oldest editors that we support. */
 export const CHAT_INPUT_SCHEME = 'chatSessionInput';
@@ -13,6 +14,7 @@ export async function openChat(text = ''): Promise<void> {
   await executeCommand('workbench.action.chat.open');
   await executeCommand(hasLocalChats ? NEW_LOCAL_CHAT : 'workbench.action.chat.newChat');
   await executeCommand('workbench.action.chat.open', { query: `${MENTION} ${text}`, isPartialQuery: true });
+  await chooseSoleModel();
 }
 
 export async function attachToChat(files: vscode.Uri[]): Promise<void> {

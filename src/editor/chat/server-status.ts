@@ -8,12 +8,14 @@ import type { Answer } from './answer';
 function writeState(answer: Answer, server: Server, withEvidence: boolean): void {
   const { label, icon } = lookOf(server.state);
   const error = errorOf(server);
-  const details = error ? [error.message, error.diagnosis.nextStep] : [countsOf(server)];
+  const details = error
+    ? [error.message, error.diagnosis.nextStep]
+    : [server.state.kind === 'needsConsent' ? server.plan?.summary : countsOf(server)];
   const lines = details.flatMap((text) => (text ? [answer.plain(text, 1000)] : []));
   // An answer is written once, so a spinner in it would turn for ever.
   answer.line(icon.replace('~spin', ''), [`**${answer.plain(server.name)}** · ${label}`, ...lines].join('  \n'));
   const evidence = evidenceOf(server);
-  if (evidence && ((withEvidence && error) || server.state.kind === 'needsConsent')) answer.code(evidence);
+  if (withEvidence && error && evidence) answer.code(evidence);
 }
 
 export function offerRemedies(answer: Answer, servers: readonly Server[]): void {

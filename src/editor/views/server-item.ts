@@ -11,7 +11,9 @@ export function serverItem(server: Server, detail?: string): vscode.TreeItem {
   const { label, icon, color } = lookOf(state);
   const error = errorOf(server);
   const scope = { user: undefined, workspace: t('From workspace settings'), folder: t('From folder settings') };
-  const description = [label, error ? plainLabel(error.message) : detail].filter(Boolean).join(' · ');
+  const description = [label, error && state.kind === 'failed' ? plainLabel(error.message) : detail]
+    .filter(Boolean)
+    .join(' · ');
   const flags = [
     state.kind === 'failed' && state.retrying ? 'retrying' : state.kind,
     server.signedIn ? 'signedIn' : server.plan?.kind === 'http' && 'signedOut',

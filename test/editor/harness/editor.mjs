@@ -48,7 +48,7 @@ export class Editor {
   }
 
   get quickInput() {
-    return this.page.locator('.quick-input-widget');
+    return this.page.locator('.quick-input-widget:visible');
   }
 
   choice(label) {
@@ -153,14 +153,17 @@ export class Editor {
     return this.answered();
   }
 
-  /** With `MCP_HOST_SHOTS` set to a folder, saves the window there in a light and a dark theme. */
-  async shot(name) {
-    const folder = process.env.MCP_HOST_SHOTS;
-    if (!folder) return;
+  async inEachTheme(action) {
     for (const [kind, [theme, selector]] of Object.entries(THEMES)) {
       await this.setSetting('workbench.colorTheme', theme);
       await this.page.locator(`.monaco-workbench${selector}`).waitFor();
-      await this.page.screenshot({ path: join(folder, `${name}-${kind}.png`) });
+      await action(kind);
     }
+  }
+
+  /** With `MCP_HOST_SHOTS` set to a folder, saves the window there in a light and a dark theme. */
+  async shot(name) {
+    const folder = process.env.MCP_HOST_SHOTS;
+    if (folder) await this.inEachTheme((kind) => this.page.screenshot({ path: join(folder, `${name}-${kind}.png`) }));
   }
 }

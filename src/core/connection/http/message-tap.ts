@@ -30,7 +30,7 @@ export function tapMessages(response: Response, tap: Tap): Response {
     const value = parseJson(text);
     if (value !== undefined) tap.message(value);
     // Otherwise the request would wait out its timeout.
-    if (!hasAnswer(value)) throw unreadableAnswer(text.slice(0, 300));
+    if (!hasAnswer(value)) throw unreadableAnswer(text);
     return [];
   };
   return Object.assign(bounded, { json });
