@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { t } from '../../core/base/l10n';
+import { tokenOf } from '../cancellation';
 import { chooseSoleModel } from './chat-choice';
-import { listModels } from './editor-model';
+import { isPlaceholder } from './editor-model';
 import { ModelList } from './model-list';
 import { PLACEHOLDER_VENDOR } from './vendors';
 
@@ -13,7 +14,7 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
     provideLanguageModelChatResponse: () =>
       Promise.reject(new Error(t('There is no language model yet. Run "MCP Host: Add a Model" to add one.'))),
   });
-  // VS Code 1.114 never announces a new model, and its first chat chooses one only when an entry next changes. So
+  // VS Code 1.114 never announces a change of models, and its first chat chooses one only when an entry next changes. So
   // before 1.139, where both are known to work, the check repeats and gives the entry a new version each time.
   const mustPoll = vscode.version.localeCompare('1.139', 'en', { numeric: true }) < 0;
   let latestCheck = 0;
@@ -21,14 +22,15 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
   let timer: NodeJS.Timeout | undefined;
 
   // Listing the models asks every provider, this one included, so the provider itself must never wait for this.
-  async function check(): Promise<void> {
+  async function check(lastSeen?: vscode.LanguageModelChat): Promise<void> {
     const thisCheck = ++latestCheck;
     clearTimeout(timer);
-    const isNeeded = (await listModels()).length === 0;
+    const real = await findRealModel(lastSeen);
     if (thisCheck !== latestCheck) return;
+    const isNeeded = !real;
     const hasFlipped = wasNeeded === !isNeeded;
     wasNeeded = isNeeded;
-    if (mustPoll && isNeeded && vscode.window.state.active) timer = setTimeout(() => void check(), RECHECK_MS);
+    if (mustPoll && vscode.window.state.active) timer = setTimeout(() => void check(real), RECHECK_MS);
     await list.set(isNeeded ? [describePlaceholder(mustPoll ? thisCheck : 1)] : []);
     if (hasFlipped) await chooseSoleModel();
   }
@@ -47,6 +49,21 @@ export function registerPlaceholder(onDidChangeOwnModels: vscode.Event<void>): v
       clearTimeout(timer);
     },
   });
+}
+
+/** A listing may send every provider to the network, so a model that is known is asked first. */
+async function findRealModel(lastSeen?: vscode.LanguageModelChat): Promise<vscode.LanguageModelChat | undefined> {
+  if (lastSeen && !(await hasGone(lastSeen))) return lastSeen;
+  return (await vscode.lm.selectChatModels()).find((model) => !isPlaceholder(model));
+}
+
+async function hasGone(model: vscode.LanguageModelChat): Promise<boolean> {
+  try {
+    await model.countTokens('', tokenOf(AbortSignal.abort()));
+    return false;
+  } catch (error) {
+    return error instanceof vscode.LanguageModelError && error.code === 'NotFound';
+  }
 }
 
 function describePlaceholder(version: number): vscode.LanguageModelChatInformation {
