@@ -306,7 +306,7 @@ test.describe('import and add', () => {
     const { command, args } = server();
     await add(`"${command}" "${args[0]}" '${args[1]}'`, 'typed.one', 'Workspace Settings');
     await expect(editor.notification('"typed.one" is running')).toBeVisible();
-    await expect(editor.notification('Start Servers')).toBeHidden();
+    expect(await editor.notification('Start Servers').count()).toBe(0);
     expect(Object.keys(parse(workspaceSettings())['mcpHost.servers'])).toEqual(['typed.one', 'project']);
   });
 

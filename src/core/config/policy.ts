@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
+import { compileNameGlobs } from '../base/glob';
 import type { Definition } from './fields';
 import { atField } from './setting-error';
 import type { Folder, Policy } from './types';
@@ -13,12 +14,17 @@ export function readPolicy(definition: Definition, place: Place): Policy {
   const { timeout = DEFAULT_TIMEOUT_SECONDS, start = 'onDemand', roots = true, disabled = false } = definition;
   const expandAll = (field: string, texts: string[]): string[] =>
     texts.map((text, index) => atField([field, index], () => expandPath(text, place, withoutSecrets(field))));
+  const globs = (field: string, texts: string[]): string[] => {
+    const patterns = expandAll(field, texts);
+    for (const [index, pattern] of patterns.entries()) atField([field, index], () => compileNameGlobs([pattern]));
+    return patterns;
+  };
   return {
     timeoutMs: Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS),
     start,
     roots: Array.isArray(roots) ? expandAll('roots', roots).map((root) => path.resolve(place.base, root)) : roots,
-    ...(definition.includeTools && { includeTools: expandAll('includeTools', definition.includeTools) }),
-    excludeTools: expandAll('excludeTools', definition.excludeTools ?? []),
+    ...(definition.includeTools && { includeTools: globs('includeTools', definition.includeTools) }),
+    excludeTools: globs('excludeTools', definition.excludeTools ?? []),
     disabled,
   };
 }

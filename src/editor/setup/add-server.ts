@@ -22,8 +22,9 @@ export async function addServer(services: SetupServices): Promise<void> {
 
   const placed = servers.map((server) => (folder || !folders[0] ? server : anchored(server, folders[0].path)));
   const wanted = placed.map((server) => ({ ...server, origin: 'pasted' }));
-  const saved = await saveServers(wanted, targetOf(folder), services);
-  await Promise.all(saved.map((one, index) => startAndTell(one, placed[index]?.notes ?? [], services)));
+  // Typing the launch is agreeing to it.
+  const saved = await saveServers(wanted, { target: targetOf(folder), agreed: true }, services);
+  await Promise.all(saved.map((one, index) => startAndTell(one, placed[index]?.notes ?? [])));
 }
 
 async function askForServers(): Promise<Pasted> {
@@ -67,20 +68,12 @@ async function askForFolder(folders: readonly Folder[], summary: string): Promis
   return (await pick(t('Add a Server'), t('Pick where to save it. It then starts.'), items)).folder;
 }
 
-async function startAndTell(
-  { name, server }: Saved,
-  notes: readonly string[],
-  { servers }: SetupServices,
-): Promise<void> {
+async function startAndTell({ name, server }: Saved, notes: readonly string[]): Promise<void> {
   try {
     if (!server) throw new HostError('unavailable', t('The editor has not applied the settings file.'));
     const progress = { location: vscode.ProgressLocation.Notification, title: plainLabel(t('Starting "{0}"…', name)) };
-    await vscode.window.withProgress(progress, async () => {
-      // Typing the launch is agreeing to it.
-      if (server.plan && server.state.kind === 'needsConsent') await servers.approve([{ server, plan: server.plan }]);
-      if (server.state.kind === 'failed') throw server.state.error;
-      await server.live();
-    });
+    if (server.state.kind === 'failed') throw server.state.error;
+    await vscode.window.withProgress(progress, () => server.live());
     const running = t('"{0}" is running. Tools: {1}.', name, server.enabledTools.size);
     void vscode.window.showInformationMessage(plainLabel([running, ...notes].join(' '), 1000));
   } catch (error) {

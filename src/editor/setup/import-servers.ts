@@ -39,7 +39,7 @@ export async function importServers(services: SetupServices): Promise<void> {
   for (const folder of new Set(chosen.map(({ file }) => file.folder))) {
     const group = chosen.filter(({ file }) => file.folder === folder);
     const wanted = group.map((server) => ({ ...server, origin: server.file.path }));
-    const saved = await saveServers(wanted, targetOf(folder), services);
+    const saved = await saveServers(wanted, { target: targetOf(folder), agreed: false }, services);
     remarks.push(...group.flatMap((server, index) => remarksOn(server, saved[index]!)));
   }
   const done = t('Servers imported: {0}.', chosen.length);

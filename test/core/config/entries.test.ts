@@ -90,6 +90,7 @@ for (const [definition, path, message] of [
   [{ command: 'a', args: ['${env:X'] }, 'args.0', /closing brace/],
   [{ command: 'a', cwd: '${workspaceFolder:none}' }, 'cwd', /not in this workspace/],
   [{ command: 'a', roots: ['${secret:x}'] }, 'roots.0', /secret cannot be used/],
+  [{ command: 'a', excludeTools: ['b', 'a{'] }, 'excludeTools.1', /a\{/],
   [{ command: 'a', envFile: 'absent.env' }, 'envFile', /absent\.env does not exist/],
   [{ url: 'a.example/mcp' }, 'url', /starts with https/],
   [{ url: 'https://me:pw@a.example' }, 'url', /"Authorization" header/],
