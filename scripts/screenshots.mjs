@@ -7,6 +7,7 @@ installTestEditor();
 const { launchEditor } = await import('../test/editor/harness/index.mjs');
 const editor = await launchEditor(() => ({
   folders: { tour: {} },
+  scale: 1.5,
   settings: {
     'editor.minimap.enabled': false,
     'editor.padding.top': 220,

@@ -49,8 +49,7 @@ export class AttachmentReader {
   }
 
   attached(references: readonly vscode.ChatPromptReference[]): Promise<Attachment[]> {
-    // The editor lists references last first.
-    return this.gather(references.toReversed().map((reference) => [reference.id, this.reference(reference)] as const));
+    return this.gather(references.map((reference) => [reference.id, this.reference(reference)] as const));
   }
 
   private async gather(reads: (readonly [string, Promise<Attachment | undefined>])[]): Promise<Attachment[]> {

@@ -77,7 +77,7 @@ function writeWorkspace(root, { folders = { project: {} }, workspaceSettings }) 
 /**
  * Opens a real editor in a new profile and home folder, with the packaged VSIX installed.
  * `describe(root)` may return `settings` (the user's), `workspaceSettings`, `folders` (name to files), `home` (files),
- * `env`, `extensions` (name to files), `locale`, `model: false` and `trusted: false`.
+ * `env`, `locale`, `scale`, `model: false` and `trusted: false`.
  */
 export async function launchEditor(describe = () => ({})) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'mcp-')));
@@ -88,8 +88,6 @@ export async function launchEditor(describe = () => ({})) {
   writeFiles(home, options.home ?? {});
   writeFiles(profile, { 'data/User/settings.json': { ...CALM, ...options.settings } });
   cpSync(join(ROOT, 'test/editor/harness/driver'), join(profile, 'extensions/test.driver-1.0.0'), { recursive: true });
-  for (const [name, files] of Object.entries(options.extensions ?? {}))
-    writeFiles(join(profile, 'extensions', name), files);
 
   const model = new ScriptedModel();
   const listener = createServer().listen(0, '127.0.0.1').unref();
@@ -108,6 +106,7 @@ export async function launchEditor(describe = () => ({})) {
     vsix: join(ROOT, `mcp-host-${version}.vsix`),
     trusted: options.trusted ?? true,
     locale: options.locale,
+    scale: options.scale,
     env: {
       HOME: home,
       USERPROFILE: home,
