@@ -191,6 +191,7 @@ test.describe('secrets', () => {
 
     await editor.showViews();
     await editor.expand('Servers', 'loud');
+    await expect(editor.row('Servers', 'run')).toContainText('Uses ••••••');
     await editor.rowMenu('Servers', 'loud', 'Show Server Log');
     await expect(editor.page.locator('.output-view')).toContainText(/starting.with.••••••/);
     await editor.row('Servers', 'crash').hover();
