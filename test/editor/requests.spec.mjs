@@ -2,7 +2,7 @@ import { mockSite, openInBrowser, SITE } from './mock-site.mjs';
 import { expect, nodeServer, test, useEditor } from './harness/index.mjs';
 
 const editor = useEditor(() => ({
-  folders: { 'my dir#1': {} },
+  folders: { 'my dir#1': {}, second: {} },
   settings: {
     'mcpHost.servers': {
       asker: nodeServer('test/servers/asks-the-client.mjs', 'modern'),
@@ -49,8 +49,15 @@ test.beforeAll(async () => {
   await editor.untilState('tour', 'running');
 });
 
-test('list_roots gives the workspace folder', async () => {
-  expect(await call('tour', 'list_roots')).toBe(editor.folders[0]);
+test('list_roots follows the workspace folders, and leaves out a virtual one', async () => {
+  expect(await call('tour', 'list_roots')).toBe(editor.folders.join('\n'));
+  await editor.run(({ vscode }, path) => {
+    const added = [vscode.Uri.parse('memory:/notes'), vscode.Uri.file(path)];
+    vscode.workspace.updateWorkspaceFolders(1, 1, ...added.map((uri) => ({ uri })));
+  }, editor.home);
+  await expect.poll(() => call('tour', 'list_roots')).toBe(`${editor.folders[0]}\n${editor.home}`);
+  const schemes = await editor.run(({ vscode }) => vscode.workspace.workspaceFolders.map(({ uri }) => uri.scheme));
+  expect(schemes).toEqual(['file', 'memory', 'file']);
 });
 
 test("suggest_destination asks first, then uses the chat's model without the conversation", async () => {
