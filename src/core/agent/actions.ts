@@ -6,8 +6,8 @@ import type { Gate, Outcome } from '../gate/types';
 import type { Servers } from '../servers/types';
 import { renderResource, renderToolResult, type Rendered } from './content';
 import type { Excerpts } from './excerpts';
-import { serverData, splitFrame } from './frames';
-import { isKeptUri, type KeptText } from './kept-texts';
+import { serverData, serverFrame, type Framed } from './frames';
+import { isKeptUri } from './kept-texts';
 import { textPart, type Content } from './messages';
 import { optionalCount, optionalText, requiredText } from './own-tools';
 import { listResources } from './resource-list';
@@ -85,7 +85,7 @@ export class Actions {
     const offset = optionalCount(input, 'offset') ?? 0;
     const search = optionalText(input, 'search')?.trim();
     const { excerpts } = this;
-    const part = (keptUri: string, text: KeptText): Content => [
+    const part = (keptUri: string, text: Framed): Content => [
       textPart(
         search ? excerpts.search(keptUri, text, search, offset, tokens) : excerpts.page(keptUri, text, offset, tokens),
       ),
@@ -102,7 +102,7 @@ export class Actions {
     if (!('result' in outcome)) return this.failed(outcome, tokens);
     const rendered = renderResource(outcome.result);
     if (!search && offset === 0) return this.show(server, rendered, tokens);
-    const text = splitFrame(serverData(server, this.ports.redactor.text(rendered.text)));
+    const text = serverFrame(server, this.ports.redactor.text(rendered.text));
     return part(excerpts.kept.keep(text), text);
   }
 
@@ -113,7 +113,7 @@ export class Actions {
 
   private show(server: string, { text, images }: Rendered, tokens: number): Content {
     if (text === '') return [textPart('The server returned no content.')];
-    const shown = this.excerpts.shorten(serverData(server, this.ports.redactor.text(text)), tokens);
+    const shown = this.excerpts.shortenFramed(serverFrame(server, this.ports.redactor.text(text)), tokens);
     const surplus = images.length > MAX_IMAGES ? [textPart(`[Only the first ${MAX_IMAGES} images are shown.]`)] : [];
     return [textPart(shown), ...images.slice(0, MAX_IMAGES), ...surplus];
   }

@@ -23,7 +23,7 @@ import { hasResources } from './resource-list';
 import { ToolSelection } from './selection';
 import { compactForStorage } from './stored-turn';
 import type { AgentEvent, AgentRequest, AgentResult, Turn } from './types';
-import { fitWindow } from './window';
+import { Exchange, fitWindow } from './window';
 
 /** After Stop, the gate gets this long to say how each call ended. */
 const STOP_GRACE_MS = 100;
@@ -38,7 +38,7 @@ export class ChatTurn {
   private readonly selection: ToolSelection;
   private readonly tools: ChatTools;
   private readonly history: readonly Turn[];
-  private earlier: Message[][] = [];
+  private readonly earlier: readonly Exchange[];
   private opening = { pinned: [] as Message[], own: [] as Message[] };
   private readonly rounds: Message[][] = [];
   private linkedToResources = false;
@@ -51,11 +51,14 @@ export class ChatTurn {
     private readonly listener: (event: AgentEvent) => void,
   ) {
     this.history = request.history.filter((turn) => turn.version === 1);
+    this.earlier = this.history.map(
+      (turn) => new Exchange(() => this.visible(redactMessages(turn.messages, ports.redactor))),
+    );
     this.budget = budgetFor(request.model.maxInputTokens, request.toolBudget);
     this.excerpts = new Excerpts(kept, READ_RESOURCE.name);
     this.selection = new ToolSelection(inventory, ports.redactor, {
       query: queryOf(request),
-      usedBefore: this.history.flatMap((turn) => turn.usedTools).reverse(),
+      usedBefore: newestFirst(this.history.flatMap((turn) => turn.usedTools)),
       budget: this.budget,
     });
     this.tools = new ChatTools(inventory, this.selection, new Actions(ports, this.excerpts));
@@ -84,8 +87,7 @@ export class ChatTurn {
     const { redactor, servers } = this.ports;
     const notify = (text: string): void => this.emit({ type: 'notice', text });
     this.opening = openingMessages(request, this.budget.attachments, { excerpts, redactor, notify });
-    this.earlier = this.history.map((turn) => redactMessages(turn.messages, redactor));
-    const usedIds = new Set(callsOf(this.earlier.flat()).map(({ id }) => id));
+    const usedIds = new Set(callsOf(this.history.flatMap((turn) => turn.messages)).map(({ id }) => id));
     // Each parallel call listens for Stop.
     setMaxListeners(0, request.signal);
     await awaitCatalogs(servers, request.signal);
@@ -113,15 +115,14 @@ export class ChatTurn {
   private async nextRequest(): Promise<ModelRequest> {
     const { budget, excerpts } = this;
     const offer = await this.selection.offer();
-    const first = preamble(offer, budget.instructions, excerpts, this.ports.redactor);
+    const first = preamble(offer, excerpts, this.ports.redactor);
     const listing = this.ports.servers.all().some(hasResources) ? [LIST_RESOURCES] : [];
     const room = budget.request - messageTokens(first) - definitionTokens([...offer.tools, ...listing, READ_RESOURCE]);
 
-    const visible = this.request.model.acceptsImages ? (messages: Message[]) => messages : withoutImages;
     const conversation = {
-      earlier: this.earlier.map(visible),
-      opening: visible([...this.opening.pinned, ...this.opening.own]),
-      rounds: this.rounds.map(visible),
+      earlier: this.earlier,
+      opening: this.visible([...this.opening.pinned, ...this.opening.own]),
+      rounds: this.rounds.map((round) => new Exchange(() => this.visible(round))),
     };
     const messages = [...first, ...fitWindow(conversation, room, excerpts)];
     if (
@@ -135,6 +136,10 @@ export class ChatTurn {
       this.linkedToResources ||
       contentOf(messages).some((item) => item.type === 'text' && mentionsKeptText(item.text));
     return { messages, tools: [...offer.tools, ...listing, ...(canRead ? [READ_RESOURCE] : [])] };
+  }
+
+  private visible(messages: Message[]): Message[] {
+    return this.request.model.acceptsImages ? messages : withoutImages(messages);
   }
 
   private async answerAll(calls: ToolCallPart[]): Promise<Content[]> {
@@ -170,6 +175,11 @@ export class ChatTurn {
     const messages = redactMessages([...this.opening.own, ...this.rounds.flat()], this.ports.redactor);
     return { version: 1, messages: compactForStorage(messages, this.excerpts), usedTools: this.tools.used };
   }
+}
+
+/** Each tool once. A server's name has no slash. */
+function newestFirst(used: Turn['usedTools']): Turn['usedTools'] {
+  return [...new Map(used.toReversed().map((name) => [`${name.server}/${name.tool}`, name])).values()];
 }
 
 function queryOf({ text, prompt }: AgentRequest): string {

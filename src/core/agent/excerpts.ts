@@ -1,7 +1,8 @@
+import { escapeRegExp } from '../base/text';
 import { estimateTokens } from '../base/tokens';
 import { fitsIn, takeLines, takeTokens } from './budget';
-import { splitFrame } from './frames';
-import type { KeptText, KeptTexts } from './kept-texts';
+import { joinFrame, splitFrame, type Framed } from './frames';
+import type { KeptTexts } from './kept-texts';
 
 const EXCERPT_NOTE = /\n\[Excerpt of \d+ characters\. [^\n]*"uri":"([^"]+)"[^\n]*\]$/;
 const CONTEXT_CHARACTERS = 160;
@@ -23,14 +24,23 @@ export class Excerpts {
     const [oldNote = '', oldUri = ''] = EXCERPT_NOTE.exec(text.slice(-400)) ?? [];
     const { note, ...framed } = splitFrame(text.slice(0, text.length - oldNote.length));
     const original = this.kept.get(oldUri);
-    const { open, body, close } = original ?? framed;
+    return original ? this.excerpt(original, tokens, note, oldUri) : this.excerpt(framed, tokens, note);
+  }
+
+  shortenFramed(framed: Framed, tokens: number): string {
+    const whole = joinFrame(framed);
+    return fitsIn(whole, tokens) ? whole : this.excerpt(framed, tokens);
+  }
+
+  private excerpt(framed: Framed, tokens: number, note = '', keptAs?: string): string {
+    const { open, body, close } = framed;
     const room = tokens - estimateTokens(open + close + note) - NOTE_TOKENS;
     if (room < LEAST_EXCERPT_TOKENS) {
       const start = takeTokens(body, tokens - estimateTokens(open + close + CUT));
       return start ? `${open}${start}${close}${CUT}` : '[Left out for lack of room.]';
     }
 
-    const uri = original ? oldUri : this.kept.keep(framed);
+    const uri = keptAs ?? this.kept.keep(framed);
     const head = takeTokens(body, room * 0.75);
     const tail = takeTokens(body.slice(head.length), room * 0.25, 'tail');
     const gap = `\n[… ${body.length - head.length - tail.length} characters left out …]\n`;
@@ -38,7 +48,7 @@ export class Excerpts {
     return `${open}${head}${gap}${tail}${close}${note}\n[Excerpt of ${body.length} characters. ${next}]`;
   }
 
-  page(uri: string, { open, body, close }: KeptText, offset: number, tokens: number): string {
+  page(uri: string, { open, body, close }: Framed, offset: number, tokens: number): string {
     if (offset >= body.length) return `The text has only ${body.length} characters.`;
     const piece = takeTokens(body.slice(offset), Math.max(tokens - estimateTokens(open + close) - NOTE_TOKENS, 20));
     const end = offset + piece.length;
@@ -47,7 +57,7 @@ export class Excerpts {
   }
 
   /** Looks for the phrase, and failing that for its words, whatever their case. */
-  search(uri: string, { open, body, close }: KeptText, phrase: string, offset: number, tokens: number): string {
+  search(uri: string, { open, body, close }: Framed, phrase: string, offset: number, tokens: number): string {
     let matches = find(body, phrase, offset);
     if (matches.length === 0 && find(body, phrase, 0).length === 0) {
       const byWord = [...new Set(phrase.split(/\s+/))].slice(0, 8).map((word) => find(body, word, offset));
@@ -72,7 +82,7 @@ export class Excerpts {
 
 /** A match that the context of the one before already shows is skipped. */
 function find(text: string, literal: string, offset: number): { start: number; end: number }[] {
-  const pattern = new RegExp(literal.slice(0, 500).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'gi');
+  const pattern = new RegExp(escapeRegExp(literal.slice(0, 500)), 'gi');
   const matches = [];
   pattern.lastIndex = offset;
   for (let match; matches.length <= MAX_MATCHES && (match = pattern.exec(text));) {

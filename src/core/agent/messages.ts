@@ -1,9 +1,7 @@
 import type { ImagePart, Message, Part, TextPart, ToolCallPart } from '../base/chat-model';
 import type { Redactor } from '../base/redactor';
-import { estimateTokens } from '../base/tokens';
+import { estimateTokens, TOKENS_PER_IMAGE } from '../base/tokens';
 
-/** Providers scale a large image down to about this. */
-export const TOKENS_PER_IMAGE = 1600;
 const TOKENS_PER_MESSAGE = 5;
 const TOKENS_PER_CALL = 12;
 

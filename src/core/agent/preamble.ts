@@ -1,3 +1,4 @@
+import type { Message } from '../base/chat-model';
 import type { Redactor } from '../base/redactor';
 import { estimateTokens } from '../base/tokens';
 import { fairShare } from './budget';
@@ -6,7 +7,6 @@ import { serverData } from './frames';
 import { userMessage } from './messages';
 import { SEARCH_TOOLS } from './own-tools';
 import type { Offer } from './selection';
-import type { Message } from '../base/chat-model';
 
 const GROUND_RULES = [
   'You are an assistant in a code editor, with tools from MCP servers.',
@@ -20,12 +20,12 @@ const ON_DEMAND = [
 ].join(' ');
 
 /** What stands in for a system prompt. */
-export function preamble(offer: Offer, instructionTokens: number, excerpts: Excerpts, redactor: Redactor): Message[] {
+export function preamble(offer: Offer, excerpts: Excerpts, redactor: Redactor): Message[] {
   const instructions = offer.shelves.flatMap(({ server }) => {
     const text = server.catalog?.info.instructions?.trim();
     return text ? [serverData(server.name, redactor.text(text))] : [];
   });
-  const cap = fairShare(instructions.map(estimateTokens), instructionTokens);
+  const cap = fairShare(instructions.map(estimateTokens), offer.instructionTokens);
   const sections = [GROUND_RULES];
   if (offer.index !== undefined) sections.push(`${ON_DEMAND}\n${offer.index}`);
   if (instructions.length > 0) {

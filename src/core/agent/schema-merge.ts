@@ -1,4 +1,3 @@
-import { unescape as unescapePercent } from 'node:querystring';
 import { isObject, type JsonObject } from '../base/json';
 
 export function listOf(value: unknown): unknown[] {
@@ -7,20 +6,6 @@ export function listOf(value: unknown): unknown[] {
 
 export function propertiesOf(schema: JsonObject): [string, unknown][] {
   return isObject(schema.properties) ? Object.entries(schema.properties) : [];
-}
-
-/** Follows a `$ref` inside the same document. Nothing is fetched. */
-export function resolveReference(root: JsonObject, reference: string): unknown {
-  if (!reference.startsWith('#')) return undefined;
-  const [anchor, ...steps] = reference.slice(1).split('/');
-  if (anchor) {
-    const definitions = [root.$defs, root.definitions].filter(isObject).flatMap((group) => Object.values(group));
-    return definitions.filter(isObject).find((item) => item.$anchor === anchor || (item.$id ?? item.id) === reference);
-  }
-  return steps.reduce<unknown>((node, step) => {
-    const key = unescapePercent(step).replaceAll('~1', '/').replaceAll('~0', '~');
-    return typeof node === 'object' && node !== null ? (node as JsonObject)[key] : undefined;
-  }, root);
 }
 
 function joinProperties(schemas: JsonObject[], keyword: 'allOf' | 'anyOf'): JsonObject {

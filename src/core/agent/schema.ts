@@ -1,7 +1,8 @@
 import { isObject, type JsonObject } from '../base/json';
+import { resolveReference } from '../base/schema-reference';
 import { shorten } from '../base/text';
 import { propertyAlias } from './aliases';
-import { intersection, listOf, propertiesOf, resolveReference, unionOfObjects } from './schema-merge';
+import { intersection, listOf, propertiesOf, unionOfObjects } from './schema-merge';
 
 const MAX_DEPTH = 12;
 /** References and alternatives can multiply a small schema without bound. Past these, inner objects stay open. */

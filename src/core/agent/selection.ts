@@ -14,6 +14,7 @@ const OWN_TOOLS = [SEARCH_TOOLS, LIST_RESOURCES, READ_RESOURCE];
 const MAX_SERVER_TOOLS = 128 - OWN_TOOLS.length;
 const MAX_MATCHES = 20;
 const INDEX_SHARE = 0.5;
+const LEAST_INSTRUCTION_TOKENS = 800;
 
 type ToolName = Turn['usedTools'][number];
 
@@ -23,6 +24,8 @@ export interface Offer {
   shelves: Shelf[];
   /** Present when only some tools are offered. */
   index?: string;
+  /** For the instructions of those servers. */
+  instructionTokens: number;
 }
 
 /** Decides which definitions each request of one turn carries. */
@@ -42,7 +45,15 @@ export class ToolSelection {
     private readonly request: { query: string; usedBefore: ToolName[]; budget: Budget },
   ) {}
 
+  /** Instructions get what the tools leave of their budget. */
   async offer(): Promise<Offer> {
+    const { budget } = this.request;
+    const choice = await this.choose();
+    const left = budget.tools - definitionTokens(choice.tools) - estimateTokens(choice.index ?? '');
+    return { ...choice, instructionTokens: Math.min(Math.max(left, LEAST_INSTRUCTION_TOKENS), budget.instructions) };
+  }
+
+  private async choose(): Promise<Omit<Offer, 'instructionTokens'>> {
     const shelves = this.inventory.shelves();
     const everything = this.everything(shelves);
     this.onDemand = !everything;

@@ -1,18 +1,10 @@
 import type { Message } from '../base/chat-model';
 import { HostError } from '../base/errors';
 import { t } from '../base/l10n';
+import { TOKENS_PER_IMAGE } from '../base/tokens';
 import { fairShare, fitsIn, takeTokens } from './budget';
 import type { Excerpts } from './excerpts';
-import {
-  callsOf,
-  contentOf,
-  mapMessages,
-  messageTokens,
-  partTokens,
-  textPart,
-  TOKENS_PER_IMAGE,
-  userMessage,
-} from './messages';
+import { callsOf, contentOf, mapMessages, messageTokens, partTokens, textPart, userMessage } from './messages';
 
 const OLD_PART_TOKENS = 300;
 const LEAST_PART_TOKENS = 16;
@@ -21,11 +13,34 @@ const WHOLE_SHARE = 0.7;
 const QUESTION_SHARE = 0.5;
 const GAP_NOTE = '[Earlier messages or tool calls are left out for lack of room.]';
 
-/** Each inner list stands alone: its tool calls and their results are kept or dropped together. */
+/**
+ * A turn or a round, whose tool calls and results are kept or dropped together. It is prepared and measured once, and
+ * only if the window reaches it, so a long chat costs no more than one that fills the window.
+ */
+export class Exchange {
+  private prepared: Message[] | undefined;
+  private measured: number | undefined;
+  private shortened: Exchange | undefined;
+
+  constructor(private readonly prepare: () => Message[]) {}
+
+  get messages(): Message[] {
+    return (this.prepared ??= this.prepare());
+  }
+
+  get tokens(): number {
+    return (this.measured ??= messageTokens(this.messages));
+  }
+
+  inExcerpts(excerpts: Excerpts): Exchange {
+    return (this.shortened ??= new Exchange(() => capParts(this.messages, OLD_PART_TOKENS, excerpts)));
+  }
+}
+
 export interface Conversation {
-  earlier: readonly Message[][];
+  earlier: readonly Exchange[];
   opening: Message[];
-  rounds: readonly Message[][];
+  rounds: readonly Exchange[];
 }
 
 /** Caps every text, image and set of arguments at about `tokens`. */
@@ -47,42 +62,43 @@ export function capParts(messages: readonly Message[], tokens: number, excerpts:
 export function fitWindow({ earlier, opening, rounds }: Conversation, tokens: number, excerpts: Excerpts): Message[] {
   const gap = [userMessage(GAP_NOTE)];
   let room = tokens - messageTokens(gap);
-  const essential = fitEssential(opening, rounds.at(-1) ?? [], room, excerpts);
+  const essential = fitEssential(opening, rounds.at(-1)?.messages ?? [], room, excerpts);
   room -= messageTokens(essential);
   const middle = fitNewest(rounds.slice(0, -1), room, excerpts);
-  room -= messageTokens(middle.messages);
+  room -= middle.kept.reduce((sum, { tokens }) => sum + tokens, 0);
   const start = fitNewest(earlier, middle.complete ? room : 0, excerpts);
   return [
     ...(start.complete && middle.complete ? [] : gap),
-    ...start.messages,
+    ...start.kept.flatMap(({ messages }) => messages),
     ...essential.slice(0, opening.length),
-    ...middle.messages,
+    ...middle.kept.flatMap(({ messages }) => messages),
     ...essential.slice(opening.length),
   ];
 }
 
 function fitNewest(
-  units: readonly Message[][],
+  exchanges: readonly Exchange[],
   room: number,
   excerpts: Excerpts,
-): { messages: Message[]; complete: boolean } {
+): { kept: readonly Exchange[]; complete: boolean } {
   let total = 0;
-  if (units.findLast((unit) => (total += messageTokens(unit)) > room) === undefined) {
-    return { messages: units.flat(), complete: true };
-  }
-  const kept: Message[][] = [];
+  if (!exchanges.findLast(({ tokens }) => (total += tokens) > room)) return { kept: exchanges, complete: true };
+  const kept: Exchange[] = [];
   let used = 0;
   let whole = true;
-  for (const unit of units.toReversed()) {
-    whole &&= used + messageTokens(unit) <= room * WHOLE_SHARE;
-    let fitted: Message[] | undefined = unit;
+  for (const exchange of exchanges.toReversed()) {
+    whole &&= used + exchange.tokens <= room * WHOLE_SHARE;
+    let fitted = whole ? exchange : exchange.inExcerpts(excerpts);
     // The newest is what the next words most likely refer to, so it is squeezed rather than dropped.
-    if (!whole && kept.length === 0) fitted = squeeze(unit, room * WHOLE_SHARE, excerpts);
-    else if (!whole) fitted = capParts(unit, OLD_PART_TOKENS, excerpts);
-    if (!fitted || (used += messageTokens(fitted)) > room) break;
-    kept.unshift(fitted);
+    if (!whole && kept.length === 0) {
+      const squeezed = squeeze(exchange.messages, room * WHOLE_SHARE, excerpts);
+      if (!squeezed) break;
+      fitted = new Exchange(() => squeezed);
+    }
+    if ((used += fitted.tokens) > room) break;
+    kept.push(fitted);
   }
-  return { messages: kept.flat(), complete: kept.length === units.length };
+  return { kept: kept.reverse(), complete: kept.length === exchanges.length };
 }
 
 /** Shortens the largest parts until the whole fits. */

@@ -34,6 +34,10 @@ export function escapeMarkdown(text: string): string {
     .replace(/[\\`*_{}[\]()<>#+\-!|~&$:.@=]/g, '\\$&');
 }
 
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+}
+
 /** A Markdown code block that `text` cannot end. */
 export function codeBlock(text: string, language = 'text'): string {
   const longestRun = (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);

@@ -1,3 +1,6 @@
+/** Providers scale a large image down to about this. */
+export const TOKENS_PER_IMAGE = 1600;
+
 const LOWER = 0;
 const UPPER = 1;
 const DIGIT = 2;

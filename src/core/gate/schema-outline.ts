@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from '../base/json';
+import { resolveReference } from '../base/schema-reference';
 
 const DEEPEST = 6;
 
@@ -62,14 +63,9 @@ function partsOf(schema: unknown, root: JsonObject, seen: Set<unknown>): JsonObj
   seen.add(schema);
   const follow = (each: unknown): JsonObject[] => partsOf(each, root, seen);
   const [first, ...others] = [schema.anyOf ?? schema.oneOf].flat();
+  const referent = isText(schema.$ref) ? resolveReference(root, schema.$ref) : undefined;
   const optional = others.flatMap(follow).map((part) => ({ ...part, required: [] }));
-  return [schema, ...[referent(schema.$ref, root), schema.allOf, first].flat().flatMap(follow), ...optional];
-}
-
-function referent(reference: unknown, root: JsonObject): unknown {
-  if (!isText(reference) || !reference.startsWith('#')) return undefined;
-  const keys = reference.split('/').slice(1);
-  return keys.reduce<unknown>((node, key) => (node as JsonObject | undefined)?.[key], root);
+  return [schema, ...[referent, schema.allOf, first].flat().flatMap(follow), ...optional];
 }
 
 function isText(value: unknown): value is string {

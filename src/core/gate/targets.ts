@@ -3,13 +3,12 @@ import { HostError } from '../base/errors';
 import { fingerprint, type JsonObject } from '../base/json';
 import { t } from '../base/l10n';
 import { oneLine } from '../base/text';
-import { estimateTokens } from '../base/tokens';
+import { estimateTokens, TOKENS_PER_IMAGE } from '../base/tokens';
 import type { LiveServer, Server } from '../servers/types';
 import { compileSchema, type SchemaCheck } from './arguments';
 import type { Target } from './proposal';
 
 const NAMES_IN_ERROR = 20;
-const TOKENS_PER_MEDIUM = 1600;
 
 const READ_SCHEMA = {
   type: 'object',
@@ -125,5 +124,5 @@ function samplingCost(params: JsonObject): number {
   );
   const written = blocks.filter(({ type }) => type !== 'image' && type !== 'audio');
   const input = estimateTokens(JSON.stringify({ ...params, messages: written }));
-  return input + (blocks.length - written.length) * TOKENS_PER_MEDIUM + Number(params.maxTokens);
+  return input + (blocks.length - written.length) * TOKENS_PER_IMAGE + Number(params.maxTokens);
 }

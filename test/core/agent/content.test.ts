@@ -74,6 +74,15 @@ test('the store of long texts is bounded, and drops the least recently used', ()
   assert.equal(kept.get(a), undefined);
 });
 
+test('a text keeps its URI and shares it with no other, whatever its size', () => {
+  for (const length of [10, 2_000_000]) {
+    const kept = new KeptTexts();
+    const keep = (open, last) => kept.keep({ open, body: 'a'.repeat(length) + last, close: '' });
+    assert.equal(keep('one', 'x'), keep('one', 'x'));
+    assert.equal(new Set([keep('one', 'x'), keep('one', 'y'), keep('two', 'x')]).size, 3);
+  }
+});
+
 test('each block is handled alone, and no base64 is sent as text', async (t) => {
   const noise = Buffer.alloc(3000, Buffer.from([0, 200, 1, 250, 3])).toString('base64');
   const content = [

@@ -140,11 +140,12 @@ for (const era of ['legacy', 'modern']) {
 }
 
 test('a first start is waited for', async (t) => {
+  // The clock stands still, so the wait cannot run out however slow the start is.
+  t.mock.timers.enable({ apis: ['Date'], now: Date.now() });
   const chat = await makeChat(t, { s: { tools: [ADD], onStart: [{ sleep: 200 }] } }, { wait: false });
-  const { since } = chat.servers.get('s').state;
   const { requests } = await chat.ask([]);
-  // On a busy machine the start may outlast the wait.
-  assert.ok(names(requests[0]).includes('s_add') || Date.now() - since >= 2900);
+  t.mock.timers.reset();
+  assert.deepEqual(names(requests[0]), ['s_add']);
 });
 
 test('chat goes ahead without a hung server, and does not wait for it twice', async (t) => {

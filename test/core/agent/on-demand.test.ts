@@ -71,6 +71,16 @@ test('with 5,000 tools', async (t) => {
   });
 });
 
+test('instructions get what the tools leave of the budget', async (t) => {
+  const instructions = 'Look before you leap. '.repeat(500);
+  const chat = await makeChat(t, { s: { tools: { count: 5000 }, instructions } });
+  const [full] = (await chat.ask([], { text: 'Run a job.', toolBudget: 2000 })).requests;
+  assert.match(allText(full), /Look before you leap.*\[Excerpt of/s);
+  assert.ok(realTokens(full) < 3000, `${realTokens(full)} tokens`);
+  const [roomy] = (await chat.ask([], { text: 'Run a job.', toolBudget: 20_000 })).requests;
+  assert.ok(allText(roomy).includes(instructions.trim()));
+});
+
 test('a few tools are all offered, in one order whatever the request or the listing', async (t) => {
   const chat = await makeChat(t, { misc: SPECIAL });
   const first = await chat.ask([], { text: 'weather' });
