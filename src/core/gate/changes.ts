@@ -109,12 +109,13 @@ export class ChangeTracker implements DefinitionChanges {
   private async compare(server: string, watched: Watched, catalog: Catalog): Promise<void> {
     const { texts } = (watched.baseline ??= await loadBaseline(watched.file));
     const known = texts.size;
+    const isFirstListing = [...texts.keys()].every((name) => name === INSTRUCTIONS);
     const changes: Watched['changes'] = new Map();
     const examine = (name: string, text: string): void => {
+      if (isFirstListing && !texts.has(name)) texts.set(name, text);
       const seen = texts.get(name);
-      if (seen === undefined) texts.set(name, text);
-      if (seen === undefined || seen === text) return;
-      const [before, after] = [this.readable(name, seen), this.readable(name, text)];
+      if (seen === text) return;
+      const [before, after] = [seen === undefined ? '' : this.readable(name, seen), this.readable(name, text)];
       if (before !== after) changes.set(name, { change: { server, tool: name || undefined, before, after }, text });
     };
     examine(INSTRUCTIONS, this.redactor.text(catalog.info.instructions ?? ''));

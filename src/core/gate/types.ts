@@ -63,6 +63,7 @@ export interface Grants {
 export interface DefinitionChange {
   server: string;
   tool?: string;
+  /** Empty for a tool that the server has added since its first listing. */
   before: string;
   after: string;
 }

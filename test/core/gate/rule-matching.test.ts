@@ -43,6 +43,7 @@ test('an allow matches only when sure, and a deny on a suspicion', (t) => {
     ['/ws/**', '/ws/a/.b', BOTH],
     ['/ws/**', '/ws/../etc/x', NEITHER],
     ['/ws/**', '/ws-other/x', NEITHER],
+    ['/ws/**', '/ws ', ONLY_DENY],
     ['/ws/**', '/ws/%2e%2e/etc/x', ONLY_DENY],
     ['/ws/*', '/ws/a/b', NEITHER],
     [inside, ws, BOTH],

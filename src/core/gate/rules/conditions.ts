@@ -46,8 +46,8 @@ export function pathUnder(folder: string, pattern: string, certainty: Certainty)
   };
   return (value, { home, bases }) => {
     if (typeof value !== 'string') return false;
-    // The folder that a server reads a relative path against is not known.
-    if (sure && !isAnchored(value)) return false;
+    // It is not known which folder a server reads a relative path against, nor whether it trims blanks.
+    if (sure && (!isAnchored(value) || value !== value.trim())) return false;
     const realFolder = followLinks(folder);
     const paths = absolutePaths(value.trim(), home, bases);
     const leadsThere = (target: string): boolean => fits(realFolder, target);
