@@ -1,8 +1,9 @@
 import type { PromptArgument } from '@modelcontextprotocol/client';
+import { escapeRegExp } from '../base/text';
 
-// Curly quotes and the full-width equals sign are what autocorrect and Chinese keyboards type.
-const TOKEN =
-  /(?:(?<name>[^\s=＝"'“‘]+)[=＝])?(?:(?<quoted>"(?:\\"|[^"])*"|'[^']*'|“[^”]*”|‘[^’]*’)(?=\s|$)|(?<bare>\S+))/gu;
+// Curly quotes and the full-width signs are what autocorrect and Chinese keyboards type.
+const NAME = /[^\s=＝"'“‘]+/u.source;
+const QUOTED = /"(?:\\"|[^"])*"|'[^']*'|“[^”]*”|‘[^’]*’/u.source;
 
 interface Token {
   start: number;
@@ -22,13 +23,24 @@ export interface ParsedArguments {
   unknownName?: string;
 }
 
+/** Blanks before `=` and a comma between arguments count only beside a declared name. Elsewhere they are text. */
+function tokenPattern(declared: readonly PromptArgument[]): RegExp {
+  const known = `(?:${declared.map(({ name }) => escapeRegExp(name)).join('|')})`;
+  // A prompt with one argument is often given code, such as `query = "…"`.
+  const spaced = declared.length > 1 ? `${known}(?= +[=＝] )|` : '';
+  const label = `(?<name>${spaced}${NAME}(?=[=＝]))(?: +[=＝] +|[=＝])`;
+  const comma = `[,，](?=\\s*${known} *[=＝])`;
+  const value = `(?<quoted>${QUOTED})(?:${comma}|,?(?=\\s|$))|(?<bare>\\S+?)(?:${comma}|(?=\\s|$))`;
+  return new RegExp(`(?:${label})?(?:${value})`, 'giu');
+}
+
 function tokenize(text: string, declared: readonly PromptArgument[]): Token[] {
   const find = (typed: string): string | undefined =>
     (
       declared.find(({ name }) => name === typed) ??
       declared.find(({ name }) => name.toLowerCase() === typed.toLowerCase())
     )?.name;
-  return [...text.matchAll(TOKEN)].map((match) => {
+  return [...text.matchAll(tokenPattern(declared))].map((match) => {
     const { quoted, bare = '' } = match.groups ?? {};
     const emptied = match.groups?.name === undefined && /[=＝]$/.test(bare) ? find(bare.slice(0, -1)) : undefined;
     const name = match.groups?.name;
@@ -74,7 +86,7 @@ export function parseArguments(typed: string, declared: readonly PromptArgument[
     leading.length > 1 &&
     leading.every((token) => !token.quoted && !token.stranger)
   ) {
-    values.set(lastOpen.name, text.slice(0, leading.at(-1)?.end));
+    values.set(lastOpen.name, text.slice(0, leading.at(-1)?.end).replace(/[,，]$/, ''));
     for (const token of leading) used.add(token);
   } else {
     for (const [index, { name, required }] of open.entries()) {
@@ -98,5 +110,5 @@ export function parseArguments(typed: string, declared: readonly PromptArgument[
 
 /** Writes a value so that `parseArguments` reads it back. */
 export function quoteValue(value: string): string {
-  return /^[^\s"'“‘]+$/.test(value) ? value : `"${value.replaceAll('"', '\\"')}"`;
+  return /^[^\s"'“‘,，]+$/.test(value) ? value : `"${value.replaceAll('"', '\\"')}"`;
 }
