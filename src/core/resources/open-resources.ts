@@ -12,6 +12,8 @@ interface Held {
   uri: string;
   watch: Disposable;
   snapshot?: Promise<Snapshot>;
+  /** Whether anyone has asked for it since the last change, even in vain. */
+  wanted?: boolean;
 }
 
 /** The contents of the resources that are on screen: read once, and dropped when the server says they changed. */
@@ -22,14 +24,14 @@ export class OpenResources {
 
   read(server: Server, uri: string): Promise<Snapshot> {
     const held = this.hold(server, uri);
-    held.snapshot ??= server.readResource(uri).then(
-      ({ contents }) => ({ contents, readAt: Date.now() }),
-      (error: unknown) => {
-        held.snapshot = undefined;
-        throw error;
-      },
-    );
-    return held.snapshot;
+    held.wanted = true;
+    if (held.snapshot) return held.snapshot;
+    const snapshot = server.readResource(uri).then(({ contents }) => ({ contents, readAt: Date.now() }));
+    held.snapshot = snapshot;
+    snapshot.catch(() => {
+      if (held.snapshot === snapshot) held.snapshot = undefined;
+    });
+    return snapshot;
   }
 
   /** For when the user asks, since many servers never announce a change. */
@@ -55,7 +57,8 @@ export class OpenResources {
   }
 
   private invalidate(held: Held): void {
-    if (!held.snapshot) return;
+    if (!held.wanted) return;
+    held.wanted = false;
     held.snapshot = undefined;
     this.changed.fire({ server: held.server.name, uri: held.uri });
   }

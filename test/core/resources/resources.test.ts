@@ -103,6 +103,28 @@ for (const era of ['legacy', 'modern']) {
   });
 }
 
+test('an open resource goes on following after a read that failed', async (t) => {
+  const uri = 'x://note';
+  const fixture = await configurable(t, {
+    era: 'legacy',
+    tools: [{ name: 'run' }],
+    resources: [{ uri: 'x://other', name: 'other' }],
+  });
+  const { servers, api } = makeHost(t, { servers: { notes: fixture.entry } });
+  const open = new OpenResources();
+  const changes = [];
+  open.onDidChange((change) => changes.push(change));
+  await assert.rejects(open.read(servers.get('notes'), uri));
+  await until(() => fixture.received('resources/subscribe').length > 0);
+
+  changes.length = 0;
+  await assert.rejects(open.read(servers.get('notes'), uri));
+  const resources = [{ uri, name: 'note', text: 'back' }];
+  await api.callTool('notes', 'run', { steps: [{ set: { resources } }, { updated: uri }] });
+  await until(() => changes.length > 0);
+  assert.equal((await open.read(servers.get('notes'), uri)).contents[0].text, 'back');
+});
+
 test('a search covers every server, and a tick belongs to one', async (t) => {
   const first = await configurable(t, { resources: [{ uri: 'x://a', name: 'notes', description: 'The Budget' }] });
   const second = await configurable(t, { resources: [{ uri: 'x://a', name: 'budget' }] });
