@@ -107,6 +107,22 @@ const TOOLS = {
     },
     result: 'User provided the requested information',
   },
+  'trigger-elicitation-request-async': {
+    async meanwhile() {
+      await editor.pick('Answer…');
+      await shows('(1/3)');
+      await editor.type('A name');
+      await press('Enter');
+      await shows('(2/3)');
+      await editor.pick('Green');
+      await shows('(3/3)');
+      await editor.pick('Yes');
+      await editor.pick('Send');
+    },
+    afterwards: (result) =>
+      expect(result).toContain('- Name: A name\n- Favorite Color: Green\n- Agreed to terms: true'),
+    result: '[COMPLETED]',
+  },
   'trigger-long-running-operation': {
     input: { duration: 4, steps: 8 },
     meanwhile: () => expect(editor.answer).toContainText(/trigger-long-running-operation:\s\d+%/),
@@ -117,6 +133,13 @@ const TOOLS = {
     sampled: 'Ochre.',
     meanwhile: () => editor.pick('Allow Once'),
     result: '"text": "Ochre."',
+  },
+  'trigger-sampling-request-async': {
+    input: { prompt: 'Name a colour.' },
+    sampled: 'Umber.',
+    meanwhile: () => editor.pick('Allow Once'),
+    afterwards: (result) => expect(result).toContain('"text": "Umber."'),
+    result: '[COMPLETED]',
   },
   // `errorPath` is left off, because it names a site on the internet.
   'trigger-url-elicitation': {

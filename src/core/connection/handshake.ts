@@ -3,18 +3,23 @@ import { isObject, type JsonObject } from '../base/json';
 import type { ConnectOptions, Era } from './types';
 
 export const MODERN_VERSION = '2026-07-28';
-export const SERVER_INFO_KEY = 'io.modelcontextprotocol/serverInfo';
+const SERVER_INFO_KEY = 'io.modelcontextprotocol/serverInfo';
 
 export function clientInfo({ clientVersion }: ConnectOptions): Implementation {
   return { name: 'mcp-host', title: 'MCP Host', version: clientVersion };
 }
 
 export function clientCapabilities({ handlers }: ConnectOptions, era: Era): ClientCapabilities {
+  const requests = {
+    ...(handlers.sampling && { sampling: { createMessage: {} } }),
+    ...(handlers.elicitation && { elicitation: { create: {} } }),
+  };
   return {
     // The modern era has no notification for roots: a server asks whenever it needs them.
     ...(handlers.roots && { roots: era === 'modern' ? {} : handlers.roots.capability }),
     ...(handlers.sampling && { sampling: handlers.sampling.capability }),
     ...(handlers.elicitation && { elicitation: handlers.elicitation.capability }),
+    ...(era === 'legacy' && Object.keys(requests).length > 0 && { tasks: { cancel: {}, requests } }),
     ...(era === 'modern' && { extensions: { 'io.modelcontextprotocol/tasks': {} } }),
   };
 }

@@ -9,6 +9,8 @@ export const MAX_NESTING = 256;
 export const MAX_NOTIFICATIONS_PER_SECOND = 5000;
 /** How often one call may come back asking for input. */
 export const MAX_INPUT_ROUNDS = 100;
+/** Tasks that we run or remember for one server. */
+export const MAX_SERVED_TASKS = 100;
 export const MAX_LOG_LINE_LENGTH = 8192;
 
 export function messageTooLarge(): HostError {

@@ -13,6 +13,7 @@ import type { ConnectionEvents } from './types';
 interface Pending {
   id: RequestId;
   method: string;
+  taskId: unknown;
   stream?: AbortController;
   resolve(result: JsonObject | undefined): void;
   reject(error: unknown): void;
@@ -92,14 +93,14 @@ export class Link {
 
   /** Resolves with the result, or with nothing if the request is withdrawn. */
   exchange(
-    request: JSONRPCMessage & { id: RequestId; method: string },
+    request: JSONRPCMessage & { id: RequestId; method: string; params?: JsonObject },
     options: TransportSendOptions = {},
   ): Promise<unknown> {
     if (this.endCause) return Promise.reject(this.endCause);
-    const { id, method } = request;
+    const { id, method, params } = request;
     return new Promise((resolve, reject) => {
       const stream = this.hasPerRequestStream ? new AbortController() : undefined;
-      this.pending.set(String(id), { id, method, stream, resolve, reject });
+      this.pending.set(String(id), { id, method, taskId: params?.taskId, stream, resolve, reject });
       options.requestSignal?.addEventListener('abort', () => this.abandon(id));
       const onRequestStreamEnd = (): void =>
         this.take(id)?.reject(new OutcomeUnknown(t('The stream ended before the server answered.'), this.diagnosis()));
@@ -178,9 +179,11 @@ export class Link {
     if (message) this.dispatch(message);
   }
 
-  /** Some servers log what they receive to stdout. */
+  /** Some servers log what they receive to stdout. Both sides ask about tasks, and their request ids may coincide. */
   private isEcho(message: Incoming): boolean {
-    return message.kind === 'request' && this.pending.get(String(message.id))?.method === message.method;
+    if (message.kind !== 'request') return false;
+    const ours = this.pending.get(String(message.id));
+    return ours?.method === message.method && ours.taskId === message.params.taskId;
   }
 
   private refuse(message: Incoming | undefined): void {

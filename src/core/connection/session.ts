@@ -9,6 +9,7 @@ import type { JsonObject } from '../base/json';
 import { LONGEST_TIMER_MS, type Call, type Calls } from './calls';
 import { clientCapabilities, clientInfo } from './handshake';
 import type { Link } from './link';
+import { ServedTasks } from './served-tasks';
 import { answerRequest, rpcErrorFor } from './server-requests';
 import type { ConnectOptions, ServerInfo } from './types';
 
@@ -59,12 +60,14 @@ export class Session {
     const client = new Client(clientInfo(options), {
       capabilities: clientCapabilities(options, discovered ? 'modern' : 'legacy'),
     });
+    const tasks = new ServedTasks((request, withdrawn) =>
+      calls.serve(withdrawn, (context) => answerRequest(options.handlers, request, context)),
+    );
+    client.onclose = () => tasks.close();
     client.fallbackRequestHandler = (request, { mcpReq }) =>
-      calls
-        .serve(mcpReq.signal, (context) => answerRequest(options.handlers, request, context))
-        .catch((error: unknown) => {
-          throw rpcErrorFor(error);
-        });
+      tasks.answer(request, mcpReq.signal).catch((error: unknown) => {
+        throw rpcErrorFor(error);
+      });
     for (const method of METHODS_WE_CHECK) {
       for (const type of ['complete', 'input_required', 'task']) client.acceptResultType(method, type);
     }

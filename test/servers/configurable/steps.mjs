@@ -82,6 +82,8 @@ const STEPS = {
     if (known[key]) return void answers.push(known[key]);
     return { resultType: 'input_required', inputRequests: { [key]: request }, requestState: JSON.stringify(known) };
   },
+  /** Asks about the task that the client made of the run's first question. */
+  askAboutTask: (method, context) => STEPS.ask({ method, params: { taskId: context.answers[0].task.taskId } }, context),
   /** Runs these steps as a task. */
   task(steps, context) {
     if (!context.modern && !context.params.task) throw new RpcFailure({ code: -32601, message: 'A task is required' });
