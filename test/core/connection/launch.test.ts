@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { describe, test } from 'node:test';
 import { serverEnvironment } from '../../../src/core/connection/stdio/environment';
 import { Watchdog } from '../../../src/core/connection/stdio/watchdog';
+import { findOnWindowsPath } from '../../../src/core/connection/stdio/windows-path';
 import { configurable, isAlive } from '../../servers/configurable';
 import { ROOT, scratchFolder, until } from '../../support/host';
 import { failure, hearing, launchOf, open, RUN, serve, textOf } from './support';
@@ -54,6 +55,23 @@ test("on Windows, system variables pass in any case and the entry's spelling win
     'ProgramFiles(x86)': 'C:\\x86',
     PATH: 'C:\\new',
   });
+});
+
+test('on Windows, a bare command is looked for on PATH alone', (t) => {
+  const folder = scratchFolder(t);
+  const [planted, installed] = [join(folder, 'repository'), join(folder, 'Program Files')];
+  script(planted, 'npx.CMD', '');
+  script(installed, 'npx', '');
+  const shim = script(installed, 'npx.CMD', '');
+  const before = process.cwd();
+  process.chdir(planted);
+  try {
+    const env = { Path: `.;;"${installed}"`, PathExt: '.EXE;.CMD' };
+    assert.deepEqual([findOnWindowsPath('npx', env), findOnWindowsPath('npx.CMD', env)], [shim, shim]);
+    assert.equal(findOnWindowsPath('npx', { Path: '.;' }), undefined);
+  } finally {
+    process.chdir(before);
+  }
 });
 
 test('a shim in a folder with a space gets each argument unchanged, and runs in its cwd', async (t) => {

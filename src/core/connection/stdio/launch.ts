@@ -7,6 +7,7 @@ import { HostError, messageOf } from '../../base/errors';
 import { t } from '../../base/l10n';
 import type { StdioLaunch } from '../../config/types';
 import { loginShellPath, serverEnvironment } from './environment';
+import { findOnWindowsPath } from './windows-path';
 
 export type ServerProcess = ChildProcessWithoutNullStreams & { pid: number };
 
@@ -16,6 +17,7 @@ export async function launchProcess(launch: StdioLaunch, signal: AbortSignal): P
   // A script such as nvm's `npx` looks on PATH for the interpreter that lies beside it.
   if (mayExtendPath && isAbsolute(launch.command)) env.PATH = joinPaths(env.PATH, dirname(launch.command));
   try {
+    if (process.platform === 'win32') return await startOnWindows(launch, env);
     return await start(launch, env).catch(async (error: NodeJS.ErrnoException) => {
       const searched = error.code === 'ENOENT' && isBareName(launch.command) && isFolder(launch.cwd);
       const shellPath = searched && mayExtendPath ? await loginShellPath(signal) : undefined;
@@ -26,6 +28,13 @@ export async function launchProcess(launch: StdioLaunch, signal: AbortSignal): P
   } catch (error) {
     throw launchFailure(error, launch, env);
   }
+}
+
+async function startOnWindows(launch: StdioLaunch, env: NodeJS.ProcessEnv): Promise<ServerProcess> {
+  const command = isBareName(launch.command) ? findOnWindowsPath(launch.command, env) : launch.command;
+  if (!command) throw Object.assign(new Error(launch.command), { code: 'ENOENT' });
+  // This keeps `cmd /c npx`, and a shim that runs `node`, from looking in the working folder too.
+  return start({ ...launch, command }, { NoDefaultCurrentDirectoryInExePath: '1', ...env });
 }
 
 async function start({ command, args, cwd }: StdioLaunch, env: NodeJS.ProcessEnv): Promise<ServerProcess> {
