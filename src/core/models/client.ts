@@ -37,6 +37,17 @@ class Client extends OpenAI {
   }
 }
 
+/** The constructor throws on a malformed OPENAI_CUSTOM_HEADERS, and has no option to leave it unread. */
+function clientFor(endpoint: Endpoint): Client {
+  const { OPENAI_CUSTOM_HEADERS: hidden } = process.env;
+  delete process.env.OPENAI_CUSTOM_HEADERS;
+  try {
+    return new Client(endpoint);
+  } finally {
+    if (hidden !== undefined) process.env.OPENAI_CUSTOM_HEADERS = hidden;
+  }
+}
+
 /** llama.cpp promises to keep a connection and closes it after each stream, so the next request may meet a dead one. */
 async function fetchOnLiveConnection(target: string | URL | Request, init: RequestInit): Promise<Response> {
   try {
@@ -53,7 +64,7 @@ export async function* completionChunks(
   body: ChatCompletionCreateParamsStreaming,
   signal: AbortSignal,
 ): AsyncIterable<unknown> {
-  const client = new Client(endpoint);
+  const client = clientFor(endpoint);
   const abandoned = new AbortController();
   try {
     const response = await post(client, body, AbortSignal.any([signal, abandoned.signal]));
@@ -70,7 +81,7 @@ export async function* completionChunks(
 
 export async function modelCatalog(endpoint: Endpoint, signal: AbortSignal): Promise<unknown> {
   try {
-    const response = await new Client(endpoint).get('/models', { signal, timeout: LIST_TIMEOUT_MS }).asResponse();
+    const response = await clientFor(endpoint).get('/models', { signal, timeout: LIST_TIMEOUT_MS }).asResponse();
     return await jsonOf(response, endpoint);
   } catch (error) {
     throw explain(error, endpoint, signal);

@@ -97,7 +97,7 @@ test('nothing is taken from OPENAI_ variables', async (t) => {
     OPENAI_ADMIN_KEY: 'leak',
     OPENAI_ORG_ID: 'leak',
     OPENAI_PROJECT_ID: 'leak',
-    OPENAI_CUSTOM_HEADERS: 'X-Token: leak\nAuthorization: leak',
+    OPENAI_CUSTOM_HEADERS: 'X-Token: leak\nAuthorization: leak\nNot a name: leak',
   };
   Object.assign(process.env, variables);
   t.after(() => Object.keys(variables).forEach((name) => delete process.env[name]));
@@ -108,6 +108,7 @@ test('nothing is taken from OPENAI_ variables', async (t) => {
     assert.doesNotMatch(JSON.stringify(requests[0].headers), /leak/);
   }
   assert.equal(other.requests.length, 0);
+  assert.equal(process.env.OPENAI_CUSTOM_HEADERS, variables.OPENAI_CUSTOM_HEADERS);
 });
 
 test('a redirect is named and not followed', async (t) => {
