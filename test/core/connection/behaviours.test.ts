@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { HostError } from '../../../src/core/base/errors';
 import { until } from '../../support/host';
+import { manualDeadlines } from './manual-deadlines';
 import { failure, FORM, RUN, serve, textOf } from './support';
 
 const SAMPLING = {
@@ -83,14 +83,11 @@ const BEHAVIOURS = {
     await cancelled();
   },
 
-  async 'lets progress outlast the timeout'({ run, clock }) {
-    clock.timeoutMs = 1000;
+  async 'lets progress outlast the timeout'({ run, clock, deadline }) {
+    clock.timeoutMs = deadline.timeoutMs;
     const seen = [];
-    const steps = Array.from({ length: 24 }, (_, n) => [
-      { progress: { progress: n, total: 24, message: null } },
-      { sleep: 50 },
-    ]);
-    await run(steps.flat(), { onProgress: (progress) => seen.push(progress) });
+    const steps = Array.from({ length: 24 }, (_, n) => ({ progress: { progress: n, total: 24, message: null } }));
+    await run(steps, { onProgress: (progress) => (seen.push(progress), deadline.pass(0.9)) });
     assert.deepEqual([seen.length, seen.at(-1)], [24, { progress: 23, total: 24 }]);
   },
 
@@ -113,9 +110,9 @@ const BEHAVIOURS = {
     assert.deepEqual(callers, [['Name?', CHAT]]);
   },
 
-  async 'waits for a form that is answered after the timeout'({ run, user, clock }) {
-    clock.timeoutMs = 800;
-    user.elicit = () => sleep(1000, ACCEPTED);
+  async 'waits for a form that is answered after the timeout'({ run, user, clock, deadline }) {
+    clock.timeoutMs = deadline.timeoutMs;
+    user.elicit = async () => (deadline.pass(2), ACCEPTED);
     assert.deepEqual(JSON.parse(textOf(await run([{ ask: FORM }]))), [ACCEPTED]);
   },
 
@@ -193,11 +190,14 @@ const WAYS = [
   ['sse', 'legacy'],
 ];
 
-test('one list of behaviours', { concurrency: true }, (suite) =>
-  Promise.all(WAYS.map(([transport, era]) => suite.test(`${transport}, ${era}`, (t) => runAll(t, transport, era)))),
-);
+test('one list of behaviours', { concurrency: true }, async (suite) => {
+  const newDeadline = manualDeadlines(suite);
+  await Promise.all(
+    WAYS.map(([transport, era]) => suite.test(`${transport}, ${era}`, (t) => runAll(t, transport, era, newDeadline))),
+  );
+});
 
-async function runAll(t, transport, era) {
+async function runAll(t, transport, era, newDeadline) {
   const user = {};
   const reply = { role: 'assistant', model: 'scripted', content: { type: 'text', text: 'Hello back' } };
   const handlers = {
@@ -225,6 +225,6 @@ async function runAll(t, transport, era) {
   };
   for (const [name, behaviour] of Object.entries(BEHAVIOURS)) {
     clock.timeoutMs = 30_000;
-    await t.test(name, () => behaviour({ ...served, user, transport, era, cancelled }));
+    await t.test(name, () => behaviour({ ...served, user, transport, era, cancelled, deadline: newDeadline() }));
   }
 }

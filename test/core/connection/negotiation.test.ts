@@ -11,7 +11,6 @@ const http = (config) => ({ transport: 'http', ...config });
 
 describe('it connects', { concurrency: 4 }, () => {
   const cases = [
-    ['to a server of both eras, as modern', { era: 'both' }, 'modern'],
     ['when the probe is ignored', onProbe({ hang: true }), 'legacy'],
     ['when an HTTP probe is ignored', http(onProbe({ hang: true })), 'legacy'],
     ['when a legacy server exits on the probe', onProbe({ exit: 1 }), 'legacy'],
@@ -83,6 +82,25 @@ describe('it connects', { concurrency: 4 }, () => {
       assert.deepEqual((await connection.list('tools')).items, [RUN]);
     });
   }
+});
+
+test('a server of both eras that answers the probe in time is spoken to as modern', async (t) => {
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const { connection, run, server } = await serve(t, { era: 'both' }).finally(() => t.mock.timers.reset());
+  assert.equal(connection.info.era, 'modern');
+  assert.equal(textOf(await run([{ text: 'once' }])), 'once');
+  assert.deepEqual([server.received('tools/call').length, server.received('subscriptions/listen').length], [1, 1]);
+});
+
+test('silence on the probe costs at most 3 s', { timeout: 60_000 }, async (t) => {
+  const heard = hearing();
+  const probed = new Promise((resolve) => (heard.traffic.push = resolve));
+  t.mock.timers.enable({ apis: ['setTimeout'] });
+  const start = serve(t, onProbe({ hang: true }), { heard, signal: t.signal });
+  await probed;
+  t.mock.timers.tick(3000);
+  const { connection } = await start.finally(() => t.mock.timers.reset());
+  assert.equal(connection.info.era, 'legacy');
 });
 
 test('a protocol version that we do not know is named', async (t) => {
