@@ -8,7 +8,7 @@ import { mapLaunchStrings } from './strings';
 import type { HttpLaunch, Launch } from './types';
 import { expand, expandPath, type Place, type Substitutes } from './variables';
 
-export const KEEP_SECRETS: Substitutes = { secret: (_name, typed) => typed };
+const KEEP_SECRETS: Substitutes = { secret: (_name, typed) => typed };
 
 export function expandDefinition(definition: Definition, place: Place, substitutes: Substitutes): Definition {
   return mapLaunchStrings(definition, (text, _name, field) =>

@@ -7,8 +7,6 @@ import type { Folder, Policy } from './types';
 import { expandPath, type Place, withoutSecrets } from './variables';
 
 const DEFAULT_TIMEOUT_SECONDS = 120;
-/** A timer set for longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export function readPolicy(definition: Definition, place: Place): Policy {
   const { timeout = DEFAULT_TIMEOUT_SECONDS, start = 'onDemand', roots = true, disabled = false } = definition;
@@ -20,7 +18,7 @@ export function readPolicy(definition: Definition, place: Place): Policy {
     return patterns;
   };
   return {
-    timeoutMs: Math.min(Math.ceil(timeout * 1000), LONGEST_TIMER_MS),
+    timeoutMs: Math.ceil(timeout * 1000),
     start,
     roots: Array.isArray(roots) ? expandAll('roots', roots).map((root) => path.resolve(place.base, root)) : roots,
     ...(definition.includeTools && { includeTools: globs('includeTools', definition.includeTools) }),

@@ -6,6 +6,7 @@ import { t } from '../base/l10n';
 import { toHostError } from './errors';
 import type { CallOptions, RequestContext } from './types';
 
+/** A timer set for longer fires at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** One piece of work for a server, which may take several requests. It ends if the server stays silent. */

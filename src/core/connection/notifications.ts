@@ -3,7 +3,7 @@ import type { JsonObject } from '../base/json';
 import { shorten } from '../base/text';
 import type { Calls } from './calls';
 import { MAX_LOG_LINE_LENGTH } from './limits';
-import type { ConnectionEvents } from './types';
+import { LIST_NAMES, type ConnectionEvents } from './types';
 
 const LEVELS: LoggingLevel[] = ['debug', 'info', 'notice', 'warning', 'error', 'critical', 'alert', 'emergency'];
 
@@ -29,7 +29,6 @@ export class Notifications {
       case 'notifications/resources/updated':
         if (typeof params.uri === 'string') this.events.resourceUpdated(params.uri);
         return true;
-
       case 'notifications/progress':
         this.progress(params);
         return true;
@@ -43,7 +42,7 @@ export class Notifications {
 
   /** For when announcements may have been missed. */
   allListsChanged(): void {
-    for (const list of ['tools', 'prompts', 'resources', 'templates'] as const) this.events.listChanged(list);
+    for (const list of LIST_NAMES) this.events.listChanged(list);
   }
 
   private progress({ progressToken, progress, total, message }: JsonObject): void {

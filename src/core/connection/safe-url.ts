@@ -5,7 +5,7 @@ import { oneLine } from '../base/text';
 // `URL` has already rewritten every other spelling of an IPv4 address.
 const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 
-export function isSafeUrl({ protocol, hostname }: URL): boolean {
+function isSafeUrl({ protocol, hostname }: URL): boolean {
   return protocol === 'https:' || (protocol === 'http:' && LOOPBACK.test(hostname));
 }
 

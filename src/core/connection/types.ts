@@ -48,6 +48,8 @@ export interface Lists {
 
 export type ListName = keyof Lists;
 
+export const LIST_NAMES = ['tools', 'prompts', 'resources', 'templates'] as const satisfies ListName[];
+
 /** Why an item of a list was changed or left out. */
 export interface ListNote {
   list: ListName;

@@ -1,11 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { HostError } from '../base/errors';
 import { t } from '../base/l10n';
-import type { Connection, ListName, ListNote } from '../connection/types';
+import { LIST_NAMES, type Connection, type ListName, type ListNote } from '../connection/types';
 import { haveSameJson } from './json-slices';
 import type { Catalog } from './types';
 
-const LIST_NAMES = ['tools', 'prompts', 'resources', 'templates'] as const;
 // Some servers announce a change whenever they are asked for a list.
 const MIN_RELIST_INTERVAL_MS = 100;
 

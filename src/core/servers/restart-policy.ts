@@ -3,7 +3,8 @@ import type { LaunchPlan } from '../config/types';
 
 const BACKOFF_MS = [0, 500, 1000, 2000];
 const STABLE_AFTER_MS = 60_000;
-const QUICK_FAILURE_MS = 2000;
+/** Windows takes about two seconds for each address to report a refused connection. */
+const QUICK_FAILURE_MS = 5000;
 
 /** Counts crashes in a row. A server that answers a request, or stays up for a minute, starts from nothing again. */
 export class RestartPolicy {

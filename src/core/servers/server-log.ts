@@ -33,7 +33,8 @@ export class ServerLog extends BoundedLog {
   }
 
   failure({ message, diagnosis }: HostError): void {
-    this.write('error', diagnosis.nextStep ? `${message} ${diagnosis.nextStep}` : message);
+    // A cause may end in the server's own words, with no full stop.
+    this.write('error', diagnosis.nextStep ? `${message}\n${diagnosis.nextStep}` : message);
   }
 
   private keep(level: LogLine['level'], text: string): void {

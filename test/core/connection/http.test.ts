@@ -162,8 +162,8 @@ describe('credentials', { concurrency: 4 }, () => {
   for (const transport of ['http', 'sse']) {
     test(`go with every ${transport} request`, async (t) => {
       const server = await configurable(t, { transport });
-      const url = server.entry.url.replace('//', '//me:p%40ss@');
-      const { connection } = await open(t, { url, headers: { 'X-Key': 'secret' } });
+      const given = { 'X-Key': 'secret', Authorization: `Basic ${btoa('me:p@ss')}` };
+      const { connection } = await open(t, { ...server.entry, headers: given });
       await connection.close();
       const sent = server
         .records()

@@ -13,6 +13,7 @@ test('a failed start shows the exit code and stderr, and only the user tries it 
   assert.deepEqual([kind, retrying, error.diagnosis.exit], ['failed', false, 1]);
   assert.deepEqual(error.diagnosis.stderr, ['missing API key']);
   assert.match(error.diagnosis.target, /configurable\.mjs/);
+  assert.match(server.log.lines().at(-1).text, /missing API key\nCheck/);
 
   fixture.change({ onStart: [] });
   await assert.rejects(server.live(), error);

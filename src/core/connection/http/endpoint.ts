@@ -13,12 +13,6 @@ export function endpointOf(launch: HttpLaunch): Endpoint {
   const url = new URL(launch.url);
   const target = url.origin + url.pathname;
   const headers = new Headers();
-  // `fetch` refuses a URL with a user in it.
-  if (url.username || url.password) {
-    const credentials = decodeURIComponent(`${url.username}:${url.password}`);
-    headers.set('authorization', `Basic ${Buffer.from(credentials).toString('base64')}`);
-    url.username = url.password = '';
-  }
   for (const [name, value] of Object.entries(launch.headers)) {
     try {
       headers.set(name, value);
