@@ -5,15 +5,15 @@ import { installDependencies, ROOT, run } from './run.mjs';
 const SIZE_LIMIT = 1_000_000;
 
 /** Bundling drops the licence files that our libraries ask us to pass on. */
-function writeNotices(metafile) {
-  const folders = Object.keys(metafile.inputs).flatMap(
-    (path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? [],
-  );
-  const notices = [...new Set(folders)].sort().map((folder) => {
-    const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
-    const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
-    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
-  });
+function writeNotices(bundledFiles) {
+  const folders = bundledFiles.flatMap((path) => path.match(/^.*node_modules\/(@[^/]+\/)?[^/]+/)?.[0] ?? []);
+  const notices = [...new Set(folders)]
+    .sort((a, b) => a.localeCompare(b))
+    .map((folder) => {
+      const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+      const file = readdirSync(folder).find((entry) => /^licen[cs]e/i.test(entry));
+      return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+    });
   writeFileSync('dist/NOTICES.txt', notices.join(`\n${'-'.repeat(80)}\n`));
 }
 
@@ -21,7 +21,7 @@ function writeNotices(metafile) {
 export async function buildVsix() {
   installDependencies();
   process.chdir(ROOT);
-  writeNotices((await import('../esbuild.mjs')).metafile);
+  writeNotices((await import('../esbuild.mjs')).bundledFiles);
   const { name, version } = JSON.parse(readFileSync('package.json', 'utf8'));
   const vsix = join(ROOT, `${name}-${version}.vsix`);
   const flags = ['--no-dependencies', '--allow-missing-repository', '--no-rewrite-relative-links'];

@@ -38,12 +38,12 @@ export class Editor {
     await expect.poll(read).toMatchObject({ state });
   }
 
-  async reload() {
+  /** `run` activates the extension, so a pause lets the editor do that in its own time. */
+  async reload(pauseMs = 0) {
     const connected = this.#driverConnected();
-    await this.page.keyboard.press('F1');
-    await this.type('>Developer: Reload Window');
-    await this.pick('Reload Window');
+    await this.command('workbench.action.reloadWindow');
     await connected;
+    await this.page.waitForTimeout(pauseMs);
     await this.run(() => {});
   }
 
