@@ -5,6 +5,7 @@ import type { Server, Servers } from '../core/servers/types';
 import { coalesce } from './coalesce';
 import { registerCommands, showError } from './commands/register';
 import type { Reports } from './files/reports';
+import { launchText } from './server-state';
 import { plainLabel } from './text';
 
 export interface ShownLaunch {
@@ -24,7 +25,9 @@ export function registerLaunchConsent(servers: Servers, reports: Reports): vscod
 
   async function ask(shown: ShownLaunch[]): Promise<void> {
     const share = Math.max(40, Math.floor(700 / shown.length));
-    const list = shown.map(({ server, plan }) => `${plainLabel(server.name, 40)} (${plainLabel(plan.summary, share)})`);
+    const list = shown.map(
+      ({ server, plan }) => `${plainLabel(server.name, 40)} (${plainLabel(launchText(plan), share)})`,
+    );
     // A notification is cut at 1,000 characters, so the count comes before the list.
     const message = t(
       'This workspace wants to start MCP servers ({0}). They will run with your rights: {1}',

@@ -1,5 +1,7 @@
 import type { HostError } from '../core/base/errors';
+import { isObject } from '../core/base/json';
 import { t } from '../core/base/l10n';
+import type { LaunchPlan } from '../core/config/types';
 import type { Server, ServerState } from '../core/servers/types';
 
 export interface StateLook {
@@ -38,9 +40,18 @@ export function errorOf({ state }: Server): HostError | undefined {
   return 'error' in state ? state.error : undefined;
 }
 
+/** The command or URL, led by the names of whatever else decides what it does, so that no shortening hides them. */
+export function launchText({ summary, review }: LaunchPlan): string {
+  const extras = [
+    ...Object.keys(isObject(review.env) ? review.env : {}),
+    ...['envFile', 'headers', 'rootsOutsideWorkspace'].filter((field) => field in review),
+  ];
+  return extras.length > 0 ? `[${extras.join(', ')}] ${summary}` : summary;
+}
+
 /** What was run and how it ended, as a terminal would show it. */
 export function evidenceOf(server: Server): string | undefined {
-  const { target = server.plan?.summary, exit, stderr = [] } = errorOf(server)?.diagnosis ?? {};
+  const { target = server.plan && launchText(server.plan), exit, stderr = [] } = errorOf(server)?.diagnosis ?? {};
   const ending =
     typeof exit === 'string' ? t('Ended by {0}', exit) : exit === undefined ? '' : t('Exit code {0}', exit);
   return [target, ...stderr, ending].filter(Boolean).join('\n') || undefined;

@@ -80,6 +80,8 @@ test('another agent reads a listed resource, and is asked about any other', asyn
   expect(await invoke('listResources', {})).toContain('x://Books/a%2Fb');
   expect(await invoke('readResource', { server: 'books', uri: 'x://Books/a%2Fb' })).toContain('Keep receipts.');
   const answer = invoke('readResource', { server: 'books', uri: 'x://Books/other' });
+  await expect(editor.quickInput).toContainText('does not list');
+  await editor.shot('unlisted-read');
   await editor.pick('Deny');
   expect(await answer).toMatch(/^Denied/);
   expect(books.received('resources/read')).toHaveLength(1);

@@ -227,6 +227,7 @@ test.describe('secrets', () => {
   test('changing it restarts its servers, and forgetting it stops them', async () => {
     await editor.command('mcpHost.changeSecret');
     await expect(editor.choice('key')).toContainText('theirs');
+    await editor.shot('change-secret');
     await editor.pick('key');
     await enter(editor, 'New value', SECOND);
     await expect.poll(starts).toBe(2);
@@ -235,6 +236,8 @@ test.describe('secrets', () => {
 
     await editor.command('mcpHost.forgetSecret');
     await editor.pick('key');
+    await expect(editor.page.locator('.monaco-dialog-box')).toContainText('Servers that use it stop');
+    await editor.shot('forget-secret');
     await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Forget' }).click();
     await editor.untilState('loud', 'stopped');
     await editor.untilState('theirs', 'stopped');

@@ -347,6 +347,8 @@ test('the Activity view opens a 10 MB result whole, exports and clears', async (
   await editor.shot('activity');
 
   await editor.command('mcpHost.exportRecord');
+  await expect(editor.choice('Markdown')).toBeVisible();
+  await editor.shot('export');
   await editor.pick('JSON');
   await expect(editor.quickInput.locator('.quick-input-box input')).toHaveValue(/mcp-activity\.json$/);
   await editor.quickInput.getByRole('button', { name: 'OK' }).click();
@@ -356,6 +358,8 @@ test('the Activity view opens a 10 MB result whole, exports and clears', async (
   expect(entries.at(-1).result.content[0].text.length).toBe(10_000_000);
 
   await editor.command('mcpHost.clearRecord');
+  await expect(editor.page.locator('.monaco-dialog-box')).toContainText('Grants and rules stay');
+  await editor.shot('clear');
   await editor.page.locator('.monaco-dialog-box').getByRole('button', { name: 'Clear' }).click();
   await expect(editor.view('Activity')).toContainText('Every tool call is recorded here');
   expect(recordLines()).toEqual([]);

@@ -110,7 +110,11 @@ test('the command adds a model, and keeps its key out of the settings', async ()
   await expect(editor.quickInput).toContainText('was refused');
   await editor.shot('models-key');
   await enter('was refused', ` ${KEY} `);
+  await expect(editor.choice('other')).toBeVisible();
+  await editor.shot('models-list');
   await editor.pick('acme/small');
+  await expect(editor.quickInput).toContainText('context window');
+  await editor.shot('models-window');
   await enter('context window');
   await expect(editor.notification('small is in the model picker')).toBeVisible();
   await expect(picker()).toContainText('small');

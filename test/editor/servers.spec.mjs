@@ -1,12 +1,5 @@
+import { isAlive } from '../servers/is-alive.mjs';
 import { expect, nodeServer, recordingServer, test, useEditor } from './harness/index.mjs';
-
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 test.describe('servers in workspace settings', () => {
   let alpha, beta, servers;
@@ -88,7 +81,7 @@ test.describe('servers in workspace settings', () => {
       { alpha: servers.alpha, beta: { ...servers.beta, env: { MODE: 'new' } } },
       'Workspace',
     );
-    await editor.untilState('beta', 'needsConsent');
+    await expect(editor.notification('wants to start')).toContainText('beta ([MODE]');
     await editor.notification('wants to start').getByRole('button', { name: 'Start Servers' }).click();
     await editor.untilState('beta', 'running');
     expect(alpha.pids()).toEqual(before);

@@ -1,5 +1,5 @@
 import type { Caller } from '../base/caller';
-import { HostError, messageOf, type ErrorCode } from '../base/errors';
+import { explanationOf, HostError, messageOf, type ErrorCode } from '../base/errors';
 import type { Redactor } from '../base/redactor';
 import { estimateTokens } from '../base/tokens';
 import type { Gate, Outcome } from '../gate/types';
@@ -120,7 +120,7 @@ export class Actions {
 
   /** Any cause but a denial may quote the server. */
   private failed({ server, status, error }: Extract<Outcome<unknown>, { error: HostError }>, tokens: number): Content {
-    const cause = this.ports.redactor.text([error.message, error.diagnosis.nextStep].join(' ').trim());
+    const cause = this.ports.redactor.text(explanationOf(error));
     const detail = status === 'denied' ? cause : serverData(server, cause);
     return [textPart(`${FAILURES[status]}\n`), textPart(this.excerpts.shorten(detail, tokens))];
   }

@@ -47,3 +47,14 @@ export function rootCause(error: unknown): unknown {
   const inner: unknown = error instanceof AggregateError ? error.errors[0] : error instanceof Error && error.cause;
   return inner instanceof Error ? rootCause(inner) : error;
 }
+
+export function isCancellation(error: unknown): boolean {
+  return error instanceof HostError && error.code === 'cancelled';
+}
+
+/** The cause, and the next step if one is known. A cause may end in a server's own words, with no full stop. */
+export function explanationOf(error: unknown): string {
+  const cause = messageOf(error);
+  const nextStep = error instanceof HostError && error.diagnosis.nextStep;
+  return nextStep ? `${cause}${/[.!?…。]$/.test(cause) ? '' : '.'} ${nextStep}` : cause;
+}

@@ -4,11 +4,23 @@ import { t } from '../base/l10n';
 import type { Redactor } from '../base/redactor';
 import { assertSafeUrl } from '../connection/safe-url';
 import type { RequestHandlers } from '../connection/types';
-import type { Forms } from './types';
+import type { Control, Field, Forms } from './types';
 
 export interface ElicitationPorts {
   forms: Forms;
   redactor: Redactor;
+}
+
+/** Values stay as they are, because they go back to the server. */
+function withTextMasked(field: Field, redactor: Redactor): Field {
+  const { title, description, control } = field;
+  const choices =
+    control.kind !== 'text' && control.choices.map((choice) => ({ ...choice, title: redactor.text(choice.title) }));
+  return {
+    ...field,
+    ...redactor.json({ title, description }),
+    control: choices ? ({ ...control, choices } as Control) : control,
+  };
 }
 
 export function elicitationHandler(
@@ -25,10 +37,7 @@ export function elicitationHandler(
 
   async function fill(params: ElicitRequestFormParams, signal: AbortSignal): Promise<ElicitResult> {
     const { fieldsOf } = await import('./fields');
-    const fields = fieldsOf(params.requestedSchema).map((field) => ({
-      ...field,
-      ...redactor.json({ title: field.title, description: field.description }),
-    }));
+    const fields = fieldsOf(params.requestedSchema).map((field) => withTextMasked(field, redactor));
     const answer = await forms.fill({ server, message: redactor.text(params.message), fields }, signal);
     if (answer.action !== 'accept') return { action: answer.action };
 

@@ -63,7 +63,8 @@ function notes({ claims = {}, rule, outsideRoots, holdsSecret, holdsMask, differ
     rows.push({ label: `$(warning) ${t('Other paths outside the roots: {0}', outsideRoots.length - MOST_PATHS)}` });
   }
   if (difference) {
-    const label = difference.what === 'launch' ? t("The server's launch has changed") : t('This tool has changed');
+    const ofTool = difference.before ? t('This tool has changed') : t('This tool is new');
+    const label = difference.what === 'launch' ? t("The server's launch has changed") : ofTool;
     rows.push({ label: `$(diff) ${label}`, description: t('Show the difference'), action: 'diff' });
   }
   if (holdsSecret) rows.push({ label: `$(key) ${t('The arguments hold one of your secrets, masked here')}` });

@@ -68,11 +68,13 @@ export class Answer {
   }
 
   definitionsChanged(changes: DefinitionChange[]): void {
-    for (const { server, tool } of changes.slice(0, MOST_LISTED)) {
+    for (const { server, tool, before } of changes.slice(0, MOST_LISTED)) {
       const what =
         tool === undefined
           ? t('The instructions of {0} have changed.', server)
-          : t('The definition of {0} has changed.', `${server}/${tool}`);
+          : before
+            ? t('The definition of {0} has changed.', `${server}/${tool}`)
+            : t('{0} is a new tool.', `${server}/${tool}`);
       const diff = link(
         t('Show what changed'),
         'mcpHost.showDefinitionChange',

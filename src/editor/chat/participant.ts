@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Agent } from '../../core/agent/agent';
 import { awaitCatalogs } from '../../core/agent/ready';
 import type { AgentRequest, AgentResult, Turn } from '../../core/agent/types';
-import { HostError, messageOf } from '../../core/base/errors';
+import { explanationOf, HostError, isCancellation } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
 import type { Redactor } from '../../core/base/redactor';
 import type { DefinitionChanges } from '../../core/gate/types';
@@ -70,11 +70,7 @@ export class Participant {
       if (request.command === 'servers') writeServers(answer, servers.all());
       else result = await this.respond(request, answer, conversation);
     } catch (error) {
-      const { code, diagnosis } = error instanceof HostError ? error : ({} as Partial<HostError>);
-      answer.line(
-        code === 'cancelled' ? 'circle-slash' : 'error',
-        answer.plain(`${messageOf(error)} ${diagnosis?.nextStep ?? ''}`, 1000),
-      );
+      answer.line(isCancellation(error) ? 'circle-slash' : 'error', answer.plain(explanationOf(error), 1000));
     }
 
     // A server that started during this answer may have listed something other than what was cached.

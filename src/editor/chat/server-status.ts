@@ -10,7 +10,7 @@ function writeState(answer: Answer, server: Server, withEvidence: boolean): void
   const error = errorOf(server);
   const details = error
     ? [error.message, error.diagnosis.nextStep]
-    : [server.state.kind === 'needsConsent' ? server.plan?.summary : countsOf(server)];
+    : [server.state.kind === 'needsConsent' ? evidenceOf(server) : countsOf(server)];
   const lines = details.flatMap((text) => (text ? [answer.plain(text, 1000)] : []));
   // An answer is written once, so a spinner in it would turn for ever.
   answer.line(icon.replace('~spin', ''), [`**${answer.plain(server.name)}** · ${label}`, ...lines].join('  \n'));

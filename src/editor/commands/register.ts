@@ -1,11 +1,9 @@
 import * as vscode from 'vscode';
-import { HostError, messageOf } from '../../core/base/errors';
+import { explanationOf, isCancellation } from '../../core/base/errors';
 import { plainLabel } from '../text';
 
 export function showError(error: unknown): void {
-  if (error instanceof HostError && error.code === 'cancelled') return;
-  const nextStep = error instanceof HostError ? (error.diagnosis.nextStep ?? '') : '';
-  void vscode.window.showErrorMessage(plainLabel(`${messageOf(error)} ${nextStep}`, 1000));
+  if (!isCancellation(error)) void vscode.window.showErrorMessage(plainLabel(explanationOf(error), 1000));
 }
 
 /** Registers `mcpHost.<name>` for each handler. A failure is shown with its cause and its next step. */

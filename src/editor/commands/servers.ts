@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { offeredTool } from '../../core/agent/offered-tool';
-import { cancelledError } from '../../core/base/abort';
 import { t } from '../../core/base/l10n';
 import type { Redactor } from '../../core/base/redactor';
 import type { Grants } from '../../core/gate/types';
 import type { Server, Servers } from '../../core/servers/types';
+import { pick } from '../dialogs/inputs';
 import type { Reports } from '../files/reports';
 import { lookOf } from '../server-state';
 import { plainLabel } from '../text';
@@ -13,15 +13,13 @@ import type { ServerNode } from '../views/servers-view';
 import { registerCommands } from './register';
 
 /** A row gives its server. From the Command Palette, the user picks one. */
-export async function chooseServer(servers: Servers, node?: { server: Server }): Promise<Server> {
+async function chooseServer(servers: Servers, node?: { server: Server }): Promise<Server> {
   if (node?.server) return node.server;
   const items = servers
     .all()
     .map((server) => ({ label: plainLabel(server.name), description: lookOf(server.state).label, server }));
   if (items.length === 0) throw new Error(t('There are no servers yet. Run "MCP Host: Add Server".'));
-  const picked = await vscode.window.showQuickPick(items, { placeHolder: t('Choose a server') });
-  if (!picked) throw cancelledError();
-  return picked.server;
+  return (await pick('MCP Host', t('Choose a server'), items)).server;
 }
 
 export function registerServerCommands({

@@ -1,4 +1,4 @@
-import { HostError } from '../../core/base/errors';
+import { isCancellation } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
 import type { Queue } from '../../core/base/queue';
 import type { Browser } from '../../core/connection/oauth/browser';
@@ -13,7 +13,6 @@ export interface ValueField {
   name: string;
   description?: string;
   required: boolean;
-  value?: string;
   complete?(text: string, others: Record<string, string>, signal: AbortSignal): Promise<string[]>;
 }
 
@@ -88,19 +87,18 @@ export class EditorForms implements Forms {
 }
 
 function unlessCancelled(error: unknown): 'cancel' {
-  if (error instanceof HostError && error.code === 'cancelled') return 'cancel';
+  if (isCancellation(error)) return 'cancel';
   throw error;
 }
 
 function textField(field: ValueField): Field {
-  const { name, description, required, value } = field;
+  const { name, description, required } = field;
   const complete = field.complete?.bind(field);
   return {
     name,
     title: name,
     description,
     required,
-    initial: value || undefined,
     control: {
       kind: 'text',
       read: (text) => text,

@@ -11,11 +11,7 @@ export class Reports implements vscode.Disposable {
     vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
       provideTextDocumentContent: (uri) => this.texts.get(uri.query),
     }),
-    vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
-      for (const { input } of closed) {
-        if (input instanceof vscode.TabInputText && input.uri.scheme === SCHEME) this.texts.delete(input.uri.query);
-      }
-    }),
+    vscode.workspace.onDidCloseTextDocument(({ uri }) => uri.scheme === SCHEME && this.texts.delete(uri.query)),
   );
 
   /** The extension of `fileName` picks the language. */

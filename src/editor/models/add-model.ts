@@ -7,9 +7,10 @@ import { DEFAULT_CONTEXT_WINDOW, MIN_CONTEXT_WINDOW, readModelEntry } from '../.
 import type { Endpoint, ListedModel } from '../../core/models/types';
 import { endpointUrl } from '../../core/models/url';
 import { signalOf } from '../cancellation';
+import { ask, pick } from '../dialogs/inputs';
 import { plainLabel } from '../text';
 import { chooseSoleModel } from './chat-choice';
-import { ask, askKey, pick } from './inputs';
+import { askKey } from './set-key';
 import { addModelEntry } from './settings';
 import { ENDPOINT_VENDOR } from './vendors';
 

@@ -1,10 +1,14 @@
 import * as vscode from 'vscode';
 import { HostError } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
-import type { ModelKeys } from '../../core/models/keys';
+import { readKey, type ModelKeys } from '../../core/models/keys';
 import { plainLabel } from '../text';
-import { askKey, pick } from './inputs';
+import { ask, pick } from '../dialogs/inputs';
 import { configuredModels } from './settings';
+
+export function askKey(url: string, prompt: string): Promise<string | undefined> {
+  return ask({ title: t('API key for {0}', url), prompt, password: true }, readKey);
+}
 
 export async function setModelKey(keys: ModelKeys): Promise<void> {
   const models = configuredModels();

@@ -8,6 +8,7 @@ import { compileSchema, requireFit } from '../../core/gate/arguments';
 import { refuseMask } from '../../core/gate/masked-arguments';
 import type { CallRecord } from '../../core/gate/record/call-record';
 import type { Gate } from '../../core/gate/types';
+import { maskError } from '../../core/servers/mask-error';
 import type { Server, Servers } from '../../core/servers/types';
 import { openCall } from '../activity/commands';
 import type { ArgumentsEditor } from '../approvals/arguments-editor';
@@ -108,11 +109,7 @@ export class ToolRunner {
           },
         }),
     );
-    if ('error' in outcome) throw redactedError(outcome.error, redactor);
+    if ('error' in outcome) throw maskError(outcome.error, redactor);
     await openCall(record, reports, outcome.recordId, place);
   }
-}
-
-function redactedError({ code, message, diagnosis }: HostError, redactor: Redactor): HostError {
-  return new HostError(code, redactor.text(message), redactor.json(diagnosis));
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { HostError, messageOf } from '../../core/base/errors';
+import { explanationOf, HostError } from '../../core/base/errors';
 import { t } from '../../core/base/l10n';
 import { freeName } from '../../core/config/entries';
 import { checkServerName } from '../../core/config/entry';
@@ -7,7 +7,7 @@ import type { Folder } from '../../core/config/types';
 import { summaryOf } from '../../core/import/additions';
 import { anchored } from '../../core/import/convert';
 import { type Pasted, readPasted } from '../../core/import/pasted';
-import { ask, pick } from '../models/inputs';
+import { ask, pick } from '../dialogs/inputs';
 import { readSurroundings } from '../settings/sources';
 import { plainLabel } from '../text';
 import { type Saved, saveServers, takenNames, targetOf } from './save-servers';
@@ -82,9 +82,8 @@ async function startAndTell({ name, server }: Saved, notes: readonly string[]): 
       if (await vscode.window.showInformationMessage(message, t('Sign In'))) await server.signIn();
       return;
     }
-    const reason = t('"{0}" is saved, but did not start. {1}', name, messageOf(error));
-    const nextStep = (error instanceof HostError && error.diagnosis.nextStep) || '';
-    if (await vscode.window.showErrorMessage(plainLabel(`${reason} ${nextStep}`, 1000), t('Open Settings'))) {
+    const reason = t('"{0}" is saved, but did not start. {1}', name, explanationOf(error));
+    if (await vscode.window.showErrorMessage(plainLabel(reason, 1000), t('Open Settings'))) {
       await vscode.commands.executeCommand('mcpHost.editServer', { server });
     }
   }

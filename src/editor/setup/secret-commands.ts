@@ -4,7 +4,7 @@ import { t } from '../../core/base/l10n';
 import { secretNameOf } from '../../core/secrets/vault';
 import type { Server, Servers } from '../../core/servers/types';
 import { showError } from '../commands/register';
-import { pick } from '../models/inputs';
+import { pick } from '../dialogs/inputs';
 import { askSecretValue } from '../settings/secret-prompts';
 import { plainLabel } from '../text';
 import type { SetupServices } from './services';

@@ -131,9 +131,13 @@ export class ServersView {
     const { gate, changes, redactor } = this.sources;
     const item = (): vscode.TreeItem => {
       const { name, description = '' } = redactor.json({ name: tool.name, description: tool.description });
-      const changed = changes.unreviewed(server.name).some((change) => change.tool === tool.name);
+      const changed = changes.unreviewed(server.name).find((change) => change.tool === tool.name);
       const denied = gate.isDenied(server.name, tool.name);
-      const marks = [changed && t('changed'), denied && t('denied by a rule'), plainLabel(description)];
+      const marks = [
+        changed && (changed.before ? t('changed') : t('new')),
+        denied && t('denied by a rule'),
+        plainLabel(description),
+      ];
       return {
         label: plainLabel(name),
         description: marks.filter(Boolean).join(' · '),

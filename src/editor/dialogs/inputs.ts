@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
 import { cancelledError } from '../../core/base/abort';
 import { messageOf } from '../../core/base/errors';
-import { t } from '../../core/base/l10n';
-import { readKey } from '../../core/models/keys';
 
 /** Asks until `read` accepts the text. Escape ends the command. */
 export async function ask<T>(options: vscode.InputBoxOptions, read: (text: string) => T): Promise<T> {
@@ -23,8 +21,4 @@ export async function pick<T extends vscode.QuickPickItem>(title: string, placeH
   const item = await vscode.window.showQuickPick(items, { title, placeHolder, ignoreFocusOut: true });
   if (!item) throw cancelledError();
   return item;
-}
-
-export function askKey(url: string, prompt: string): Promise<string | undefined> {
-  return ask({ title: t('API key for {0}', url), prompt, password: true }, readKey);
 }
