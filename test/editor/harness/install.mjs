@@ -24,8 +24,10 @@ function conda(folder, ...packages) {
 function npmInstall(folder, name, env) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, 'package.json'), '{ "private": true }');
-  // The outer `npm run` passes its settings down, and they would point this install at the checkout.
-  const inherited = Object.entries(process.env).filter(([key]) => !/^npm_(config_(local_)?prefix|package_)/.test(key));
+  // The outer `npm run` passes its settings down, and they would point this install at the checkout and its Node.
+  const inherited = Object.entries(process.env).filter(
+    ([key]) => !/^npm_(config_(local_prefix|prefix|user_agent)|package_|(node_)?execpath)/.test(key),
+  );
   run('npm', ['install', name], {
     cwd: folder,
     env: { ...Object.fromEntries(inherited), npm_config_unsafe_perm: 'true', ...env },
