@@ -97,10 +97,14 @@ export class Editor {
   }
 
   async rowMenu(view, label, action) {
-    await this.row(view, label).click({ button: 'right' });
     const item = this.page.getByRole('menuitem', { name: action });
-    // A menu ignores the mouse for a moment after it opens.
-    await item.hover();
+    // A view that is still opening takes the focus, which closes a menu. A person would open it again.
+    await expect(async () => {
+      await this.page.keyboard.press('Escape');
+      await this.row(view, label).click({ button: 'right' });
+      await item.hover({ timeout: 2000 });
+    }).toPass({ timeout: 30_000 });
+    // A menu ignores clicks for a moment after it opens.
     await this.page.keyboard.press('Enter');
   }
 
