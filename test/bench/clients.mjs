@@ -34,14 +34,16 @@ export function compareClients() {
 
     const blocks = [];
     for (const { work, count, tools, builtInRounds } of STARTS) {
-      const runs = { raw: [], ours: [], builtIn: [] };
-      const order = [...Array(7).fill(['raw', 'ours']).flat(), ...Array(builtInRounds).fill('builtIn')];
+      const runs = { raw: [], ours: [], fromSettings: [], builtIn: [] };
+      const order = [...Array(7).fill(['raw', 'ours', 'fromSettings']).flat(), ...Array(builtInRounds).fill('builtIn')];
       for (const client of order) runs[client].push(await inside('start', client, freshServers(count, { tools })));
       const medians = Object.entries(runs).map(([client, all]) => [client, median(all.map((run) => run.milliseconds))]);
-      printComparison(work, Object.fromEntries(medians));
-      blocks.push([work, Math.max(...runs.ours.map((run) => run.longestBlock))]);
+      const times = Object.fromEntries(medians);
+      printComparison(work, times);
+      printComparison(`${work}, from saving the settings`, { ...times, ours: times.fromSettings });
+      blocks.push([work, Math.max(...[...runs.ours, ...runs.fromSettings].map((run) => run.longestBlock))]);
     }
-    printHeading('Longest block of the extension host, worst of 7', 'ms');
+    printHeading('Longest block of the extension host, worst of 14', 'ms');
     for (const row of blocks) printRow(...row);
   });
 }

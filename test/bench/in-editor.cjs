@@ -46,12 +46,19 @@ function clientsOf({ vscode, api, memory }) {
   const pipes = new Map();
   let builtInNames = [];
   const builtInId = (name) => `mcp.config.ws0.${name}`;
+  const untilSearchable = async (servers) => {
+    await Promise.all(Object.keys(servers).map((name) => api.start(name)));
+    if ((await api.searchTools('returns that many bytes', 1))[0]?.tool !== 'sized') throw new Error('Not searchable');
+  };
   const ours = {
+    // Like the built-in client, it is timed once the editor has settled after the change of settings. A working
+    // folder that does not exist yet keeps the servers from starting until then.
     async start(servers) {
-      await configure(servers);
-      await Promise.all(Object.keys(servers).map((name) => api.start(name)));
-      if ((await api.searchTools('returns that many bytes', 1))[0]?.tool !== 'sized') throw new Error('Not searchable');
-      return performance.now() - memory.configuredAt;
+      const cwd = join(vscode.workspace.workspaceFolders[0].uri.fsPath, '..', Object.keys(servers)[0]);
+      await configure(Object.fromEntries(Object.entries(servers).map(([name, entry]) => [name, { ...entry, cwd }])));
+      await sleep(1000);
+      mkdirSync(cwd);
+      return timed(() => untilSearchable(servers));
     },
     call: async (server, bytes) => (await api.callTool(server, 'sized', { bytes })).content[0].text,
     stop: () => configure({}),
@@ -59,6 +66,14 @@ function clientsOf({ vscode, api, memory }) {
   const invoke = async (tool, input) => (await vscode.lm.invokeTool(tool, { input })).content[0].value;
   return {
     ours,
+    fromSettings: {
+      ...ours,
+      async start(servers) {
+        await configure(servers);
+        await untilSearchable(servers);
+        return performance.now() - memory.configuredAt;
+      },
+    },
     agentTool: {
       ...ours,
       call: (server, bytes) => invoke('mcpHost_callTool', { server, tool: 'sized', arguments: { bytes } }),

@@ -14,7 +14,8 @@ export function registerStatusBar(servers: Servers): vscode.Disposable {
     const all = servers.all().filter(({ state }) => state.kind !== 'disabled');
     const running = all.filter(({ state }) => state.kind === 'running').length;
     const troubled = all.filter(({ state }) => lookOf(state).needsAttention).length;
-    const icon = all.some(({ state }) => state.kind === 'starting') ? 'loading~spin' : 'plug';
+    // No spinner: animating one takes processor time from the servers that are starting.
+    const icon = all.some(({ state }) => state.kind === 'starting') ? 'ellipsis' : 'plug';
     const summary = t('MCP servers: {0} of {1} running, {2} in need of attention', running, all.length, troubled);
     item.text = `$(${icon}) MCP ${running}/${all.length}${troubled > 0 ? ` $(warning) ${troubled}` : ''}`;
     item.accessibilityInformation = { label: summary };
@@ -27,5 +28,5 @@ export function registerStatusBar(servers: Servers): vscode.Disposable {
   }
 
   update();
-  return vscode.Disposable.from(item, servers.onDidChange(coalesce(update, 20)));
+  return vscode.Disposable.from(item, servers.onDidChange(coalesce(update, 200)));
 }
