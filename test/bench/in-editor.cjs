@@ -91,7 +91,6 @@ function clientsOf({ vscode, api, memory }) {
       async start(servers) {
         builtInNames = Object.keys(servers);
         const folder = join(vscode.workspace.workspaceFolders[0].uri.fsPath, '.vscode');
-        mkdirSync(folder, { recursive: true });
         writeFileSync(join(folder, 'mcp.json'), JSON.stringify({ servers }));
         await executeCommand('setContext', 'vscode.chat.tools.global.autoApprove.testMode', true);
         await sleep(2500);

@@ -38,6 +38,8 @@ export function printHeading(...cells) {
 /** `measure` gets an editor, and a way to call a function of `in-editor.cjs` inside it. */
 export async function withEditor(measure) {
   const editor = await launchEditor(() => ({
+    // The built-in client can miss a folder that is made after the window opens.
+    folders: { project: { '.vscode/mcp.json': { servers: {} } } },
     settings: { 'mcpHost.approvals': [{ tool: '*/sized', action: 'allow' }], 'chat.tools.global.autoApprove': true },
   }));
   const inside = (name, ...args) =>

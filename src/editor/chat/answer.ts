@@ -11,6 +11,7 @@ import { plainLabel } from '../text';
 
 const LINKED_COMMANDS = ['mcpHost.openCall', 'mcpHost.openResource', 'mcpHost.showDefinitionChange'];
 const MOST_LISTED = 10;
+const LONGEST_BLOCK = 20_000;
 
 function link(label: string, command: string, ...args: unknown[]): string {
   // The editor decodes a command link twice, so the JSON must hold no percent sign.
@@ -57,8 +58,14 @@ export class Answer {
     for (const button of this.buttons) this.stream.button(button);
   }
 
+  /** Foreign prose, which wraps where a code block would not. */
+  quote(text: string): void {
+    const lines = shorten(this.redactor.text(text), LONGEST_BLOCK).split(/\r?\n/);
+    this.stream.markdown(lines.map((line) => `> ${escapeMarkdown(line)}  \n`).join(''));
+  }
+
   code(text: string): void {
-    const block = new vscode.MarkdownString(codeBlock(shorten(this.redactor.text(text), 20_000)));
+    const block = new vscode.MarkdownString(codeBlock(shorten(this.redactor.text(text), LONGEST_BLOCK)));
     block.isTrusted = { enabledCommands: [] };
     this.stream.markdown(block);
   }

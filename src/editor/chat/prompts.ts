@@ -96,7 +96,7 @@ export async function fetchPrompt(
 export function writePromptMessages(answer: Answer, messages: readonly PromptMessage[]): void {
   for (const { role, content } of messages) {
     answer.line(role === 'user' ? 'account' : 'hubot', role === 'user' ? t('User') : t('Assistant'));
-    if (content.type === 'text') answer.code(content.text);
+    if (content.type === 'text') answer.quote(content.text);
     else if (content.type === 'resource')
       answer.code('text' in content.resource ? content.resource.text : content.resource.uri);
     else answer.code(content.type === 'resource_link' ? content.uri : content.mimeType);
