@@ -117,13 +117,19 @@ test.describe('an untrusted workspace', () => {
     await expect(editor.row('Servers', 'own')).toContainText('trust this workspace');
     await expect(editor.run(({ api }) => api.callTool('own', 'echo'))).rejects.toThrow(/trust/);
     expect(own.pids()).toEqual([]);
-    await editor.command('workbench.trust.manage');
+    await editor.command('mcpHost.startTour');
+    await expect(
+      editor.notification('untrusted').getByRole('button', { name: 'Manage Workspace Trust' }),
+    ).toBeVisible();
+    await expect(editor.row('Servers', 'tour')).toContainText('trust this workspace');
+    await editor.rowAction('Servers', 'own', 'Manage Workspace Trust');
     await editor.page
       .locator('.workspace-trust-editor')
       .getByRole('button', { name: /^Trust/ })
       .first()
       .click();
     await editor.untilState('own', 'running');
+    await editor.untilState('tour', 'running');
     await editor.untilState('theirs', 'needsConsent');
   });
 });

@@ -28,7 +28,7 @@ export function offerRemedies(answer: Answer, servers: readonly Server[]): void 
     answer.offer(t('Sign In to {0}', plainLabel(server.name)), 'mcpHost.signIn', { server });
   }
   if (servers.some(({ state }) => state.kind === 'untrusted'))
-    answer.offer(t('Manage Workspace Trust'), 'workbench.trust.manage');
+    answer.offer(t('Manage Workspace Trust'), 'mcpHost.manageTrust');
   if (servers.length === 0) {
     answer.line('info', t('There are no servers yet.'));
     answer.offer(t('Start the Tour'), 'mcpHost.startTour');

@@ -58,6 +58,7 @@ export function registerServerCommands({
     showLog: onServer((server) => logs.show(server, 'log')),
     showTrace: onServer((server) => logs.show(server, 'trace')),
     showDefinitions,
+    manageTrust: () => vscode.commands.executeCommand('workbench.trust.manage'),
     revokeGrant: ({ grant }: ServerNode) => grant && grants.revoke(grant.id),
   });
   return vscode.Disposable.from(logs, commands);

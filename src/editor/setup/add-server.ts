@@ -83,6 +83,7 @@ async function startAndTell({ name, server }: Saved, notes: readonly string[]): 
       return;
     }
     const reason = t('"{0}" is saved, but did not start. {1}', name, explanationOf(error));
+    if (server?.state.kind === 'untrusted') throw new HostError('unavailable', reason);
     if (await vscode.window.showErrorMessage(plainLabel(reason, 1000), t('Open Settings'))) {
       await vscode.commands.executeCommand('mcpHost.editServer', { server });
     }
