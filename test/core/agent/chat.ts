@@ -35,7 +35,7 @@ export function realTokens({ messages, tools = [] }) {
 }
 
 /** Every call is answered by the very next message, in order, and nothing is empty. */
-export function assertWellFormed(messages) {
+function assertWellFormed(messages) {
   const idsOf = (message, type) =>
     (message?.parts ?? []).filter((part) => part.type === type).map((part) => part.id ?? part.callId);
   for (let at = 0; at <= messages.length; at++) {
