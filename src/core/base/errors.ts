@@ -48,6 +48,11 @@ export function rootCause(error: unknown): unknown {
   return inner instanceof Error ? rootCause(inner) : error;
 }
 
+/** Gives `code` to a failure that has none of its own. */
+export function asHostError(error: unknown, code: ErrorCode): HostError {
+  return error instanceof HostError ? error : new HostError(code, messageOf(error), {}, { cause: error });
+}
+
 export function isCancellation(error: unknown): boolean {
   return error instanceof HostError && error.code === 'cancelled';
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { RELATED_TASK_META_KEY, type Task } from '@modelcontextprotocol/client';
 import { untilAborted } from '../base/abort';
-import { HostError, messageOf } from '../base/errors';
+import { HostError, isCancellation, messageOf } from '../base/errors';
 import { isObject, type JsonObject } from '../base/json';
 import { MAX_SERVED_TASKS } from './limits';
 
@@ -72,7 +72,7 @@ export class ServedTasks {
     outcome.then(
       () => finish(state, 'completed'),
       (error: unknown) => {
-        const cancelled = error instanceof HostError && error.code === 'cancelled';
+        const cancelled = isCancellation(error);
         finish(state, cancelled ? 'cancelled' : 'failed', messageOf(error));
       },
     );

@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { replacePrivateFile } from '../base/files';
 
 const VERSION = 1;
 
@@ -30,8 +29,5 @@ export async function loadBaseline(file: string): Promise<Baseline> {
 
 export async function saveBaseline(file: string, { texts, announced }: Baseline): Promise<void> {
   const saved: Saved = { version: VERSION, texts: [...texts], announced: [...announced] };
-  const draft = `${file}.${randomUUID()}`;
-  await mkdir(dirname(file), { recursive: true, mode: 0o700 });
-  await writeFile(draft, JSON.stringify(saved), { mode: 0o600 });
-  await rename(draft, file);
+  await replacePrivateFile(file, JSON.stringify(saved));
 }

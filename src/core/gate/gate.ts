@@ -7,7 +7,7 @@ import type {
 } from '@modelcontextprotocol/client';
 import { cancelledError } from '../base/abort';
 import type { Event } from '../base/emitter';
-import { HostError, messageOf } from '../base/errors';
+import { asHostError, HostError } from '../base/errors';
 import { canonicalJson, type JsonObject } from '../base/json';
 import type { Servers } from '../servers/types';
 import { snapshotArguments } from './arguments';
@@ -108,7 +108,7 @@ export class RecordingGate implements Gate {
       if (!decision.allowed) throw denialError(decision.by === 'rule' ? decision.rule : undefined);
       next = ruling;
     } catch (error) {
-      next = { error: explained(error, 'unavailable') };
+      next = { error: asHostError(error, 'unavailable') };
     }
 
     const { args } = attempt;
@@ -117,7 +117,7 @@ export class RecordingGate implements Gate {
     try {
       this.record.writeDecision({ ...facts, kind, caller, decision, proposed: edited ? proposed : undefined });
     } catch (error) {
-      if ('target' in next) next = { error: explained(error, 'unavailable') };
+      if ('target' in next) next = { error: asHostError(error, 'unavailable') };
     }
 
     const start = performance.now();
@@ -129,14 +129,10 @@ export class RecordingGate implements Gate {
       outcome = { ...facts, durationMs: performance.now() - start, status, result };
     } catch (cause) {
       const error =
-        signal?.aborted && !(cause instanceof HostError) ? cancelledError() : explained(cause, 'serverError');
+        signal?.aborted && !(cause instanceof HostError) ? cancelledError() : asHostError(cause, 'serverError');
       outcome = { ...facts, durationMs: performance.now() - start, status: error.code, error };
     }
     this.record.writeOutcome(outcome);
     return outcome;
   }
-}
-
-function explained(error: unknown, code: HostError['code']): HostError {
-  return error instanceof HostError ? error : new HostError(code, messageOf(error), {}, { cause: error });
 }

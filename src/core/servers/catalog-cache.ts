@@ -1,7 +1,7 @@
-import { randomUUID } from 'node:crypto';
 import { readFileSync } from 'node:fs';
-import { mkdir, readdir, rename, rm, stat, writeFile } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import { replacePrivateFile } from '../base/files';
 import { fingerprint, isObject } from '../base/json';
 import { Queue } from '../base/queue';
 import type { Redactor } from '../base/redactor';
@@ -59,11 +59,7 @@ export class CatalogCache {
 
   private async write(path: string, catalog: Catalog | undefined): Promise<void> {
     if (!catalog) return rm(path, { force: true });
-    await mkdir(this.directory, { recursive: true, mode: 0o700 });
-    // Another window may be reading the file.
-    const draft = `${path}.${randomUUID()}`;
-    await writeFile(draft, this.serialise(catalog), { mode: 0o600 });
-    await rename(draft, path);
+    await replacePrivateFile(path, this.serialise(catalog));
     if (!this.pruned) await this.prune();
   }
 

@@ -1,7 +1,6 @@
-import { HostError } from '../base/errors';
+import { asHostError, HostError } from '../base/errors';
 import { t } from '../base/l10n';
 import type { LaunchPlan, ServerEntry } from '../config/types';
-import { toHostError } from './mask-error';
 
 /** An entry with what it would launch at this moment, or why it cannot. */
 export type Definition = { entry: ServerEntry } & (
@@ -21,7 +20,7 @@ export function define(entry: ServerEntry, trusted: boolean): Definition {
   try {
     return { entry, plan: entry.plan() };
   } catch (error) {
-    return { entry, problem: toHostError(error) };
+    return { entry, problem: asHostError(error, 'unavailable') };
   }
 }
 
